@@ -1,0 +1,50 @@
+"""The operator's settings, from the environment or `.env`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from config.errors import InputError, fault
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+    )
+
+    telegram_bot_token: SecretStr | None = None
+    telegram_api_url: str = "https://api.telegram.org"
+    redis_url: SecretStr | None = None
+    port: int = Field(default=8080, ge=0, le=65535)
+    mitate_data_dir: Path = Field(default_factory=lambda: user_data_path("mitate", appauthor=False))
+    mitate_webhook_url: str | None = None
+    mitate_instructors: Annotated[tuple[str, ...], NoDecode] = ()
+    mitate_send_rate: float = Field(default=30, ge=0)
+    mitate_encoder: str | None = None
+
+    @field_validator("mitate_instructors", mode="before")
+    @classmethod
+    def _telegram_ids(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        ids = tuple(re.findall(r"[^\s,;]+", value))
+        for one in ids:
+            if not (one.isascii() and one.isdigit()):
+                raise ValueError(f"{one!r} is not a numeric Telegram id (send /id to the bot to see yours)")
+        return ids
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        raise InputError(
+            *(
+                fault("errors.setting", name=str(found["loc"][0]).upper(), cause=found["msg"])
+                for found in error.errors()
+            )
+        ) from None

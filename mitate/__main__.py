@@ -1,0 +1,3 @@
+from mitate.cli import main
+
+main()
