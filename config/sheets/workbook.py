@@ -1,0 +1,96 @@
+"""xlsx, xls and ods, through calamine."""
+
+import datetime
+import zlib
+from io import BytesIO
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from config.errors import InputError, fault
+from config.limits import MEGABYTE
+from config.sheets.grid import Allowance, DateCell, ErrorCell, Grid, Row
+from config.sheets.xlsx_parts import Formats, area, number_formats, shown
+from config.text import format_number
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").strip()
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, int | float):
+        return format_number(value)
+    if isinstance(value, CellError):
+        return ErrorCell(value.value)
+    assert isinstance(value, datetime.date | datetime.time | datetime.timedelta)
+    return DateCell(value)
+
+
+def _inspect_archive(data: bytes, source: str, allowance: Allowance) -> dict[str, Formats]:
+    """Refuse what would fill the memory before calamine opens it, and find the number formats."""
+    with ZipFile(BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > allowance.unpacked:
+            raise InputError(
+                fault("sheets.unpacks_large", source=source, limit=allowance.unpacked // MEGABYTE)
+            )
+        # calamine allocates the whole rectangle, however few cells are filled.
+        if area(archive) > allowance.cells:
+            raise InputError(fault("sheets.too_many_cells", source=source, limit=allowance.cells))
+        return number_formats(archive)
+
+
+def _grids(data: bytes, source: str, allowance: Allowance) -> list[Grid]:
+    formats = _inspect_archive(data, source, allowance) if data.startswith(b"PK") else {}
+    workbook = CalamineWorkbook.from_filelike(BytesIO(data))
+    names = [
+        sheet.name
+        for sheet in workbook.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
+    grids, cells = [], 0
+    for name in names:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        cells += (sheet.total_height + 1) * (sheet.total_width + 1)
+        if cells > allowance.cells:
+            raise InputError(fault("sheets.too_many_cells", source=source, limit=allowance.cells))
+        values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        texts = [list(map(_text, row)) for row in values]
+        for (row, column), code in formats.get(name, {}).items():
+            if (
+                row < len(values)
+                and column < len(values[row])
+                and isinstance(value := values[row][column], float)
+            ):
+                texts[row][column] = shown(value, code)
+        rows = [Row(number, row) for number, row in enumerate(texts, 1) if any(row)]
+        grids.append(Grid(f"{source} [{name}]".strip() if len(names) > 1 else source, name, rows))
+    return grids
+
+
+def read_workbook(data: bytes, source: str, allowance: Allowance) -> list[Grid]:
+    try:
+        return _grids(data, source, allowance)
+    except PasswordError:
+        raise InputError(fault("sheets.password", source=source)) from None
+    except (
+        CalamineError,
+        BadZipFile,
+        ParseError,
+        zlib.error,
+        EOFError,
+        KeyError,
+        OSError,
+        OverflowError,
+        RuntimeError,  # An encrypted member, or a compression that zipfile lacks.
+        ValueError,
+    ):
+        raise InputError(fault("sheets.damaged", source=source)) from None
