@@ -1,0 +1,2 @@
+web: mitate serve --no-worker
+worker: mitate worker
