@@ -1,0 +1,1 @@
+"""From judgement and recorded answers to p(outcome | item, state)."""
