@@ -14,6 +14,10 @@ R = TypeVar("R", bound=Record)
 _ID_LETTERS = "abcdefghijkmnpqrstuvwxyz23456789"
 
 
+class Stale(Exception):
+    """What was asked for is gone, out of date or somebody else's. Nothing is changed."""
+
+
 class Ledger:
     """One transaction. It sees its own writes, and commits only if nothing that it read has changed."""
 
@@ -22,7 +26,7 @@ class Ledger:
         self.now = context.now
         self.site = context.site
         self._records: dict[str, Record | None] = {}
-        self._listed_before: dict[str, tuple[str, ...]] = {}
+        self._listed_before: dict[str, Mapping[str, float]] = {}
         self._writes: dict[str, Write] = {}
         self._others: list[Effect] = []
 
@@ -49,9 +53,14 @@ class Ledger:
         if key not in self._records:
             value = self.read(key)
             loaded = self._records[key] = None if value is None else kind.model_validate_json(value)
-            self._listed_before[key] = tuple(loaded.indexes()) if loaded else ()
+            self._listed_before[key] = loaded.indexes() if loaded else {}
         record = self._records[key]
         assert record is None or isinstance(record, kind)
+        return record
+
+    def need(self, kind: type[R], record_id: str) -> R:
+        if (record := self.get(kind, record_id)) is None:
+            raise Stale
         return record
 
     def get_all(self, kind: type[R], record_ids: Iterable[str]) -> list[R]:
@@ -61,8 +70,9 @@ class Ledger:
         return [record for record_id in wanted if (record := self.get(kind, record_id))]
 
     def put(self, record: Record) -> None:
-        listed = record.indexes()
-        unlisted = tuple(name for name in self._listed_before.get(record.key, ()) if name not in listed)
+        before, after = self._listed_before.get(record.key, {}), record.indexes()
+        listed = {name: rank for name, rank in after.items() if before.get(name) != rank}
+        unlisted = tuple(name for name in before if name not in after)
         self._records[record.key] = record
         self._writes[record.key] = Write(record.key, record.model_dump_json().encode(), listed, unlisted)
 
@@ -74,7 +84,8 @@ class Ledger:
         self._writes[key] = Write(key, value, listed or {})
 
     def remove(self, key: str, unlisted: Iterable[str] = ()) -> None:
-        self._writes[key] = Write(key, None, unlisted=tuple(sorted(unlisted)))
+        earlier = self._writes[key].unlisted if key in self._writes else ()
+        self._writes[key] = Write(key, None, unlisted=tuple(sorted({*earlier, *unlisted})))
 
     def do(self, *effects: Effect) -> None:
         self._others.extend(effects)

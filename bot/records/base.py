@@ -5,6 +5,8 @@ from typing import ClassVar
 
 from pydantic import BaseModel
 
+KINDS: dict[str, type["Record"]] = {}
+
 
 class Record(BaseModel):
     """One value in the store, kept as JSON under `KIND:ID`."""
@@ -12,6 +14,10 @@ class Record(BaseModel):
     kind: ClassVar[str]
 
     id: str
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: object) -> None:
+        KINDS[cls.kind] = cls
 
     @classmethod
     def key_of(cls, record_id: str) -> str:
@@ -29,6 +35,11 @@ class Record(BaseModel):
 def person_index(person: str) -> str:
     """Lists the key of everything held on a person, so that it can be shown and erased."""
     return f"person:{person}"
+
+
+def exam_index(test_id: str) -> str:
+    """Lists the key of everything that goes when a test is deleted."""
+    return f"of-test:{test_id}"
 
 
 def blob_key(blob_id: str) -> str:

@@ -1,0 +1,64 @@
+"""An attempt together with everything needed to go on with it."""
+
+from dataclasses import dataclass
+
+from bot.conversation.assessment import Assessment, assess
+from bot.conversation.forms import Form, load_form
+from bot.conversation.ledger import Stale
+from bot.conversation.turn import Turn
+from bot.records.attempts import Attempt
+from bot.records.listings import Listing
+from config.exam import Exam, Item, Prompt
+
+
+@dataclass(frozen=True)
+class Sitting:
+    attempt: Attempt
+    listing: Listing
+    form: Form
+    exam: Exam
+    """The attempt's version, in the respondent's language."""
+
+    @property
+    def item(self) -> Item | None:
+        return None if self.attempt.asking is None else self.item_named(self.attempt.asking)
+
+    @property
+    def prompt(self) -> Prompt | None:
+        """The first prompt that has no essay yet."""
+        written = len(self.attempt.essays)
+        return self.exam.prompts[written] if written < len(self.exam.prompts) else None
+
+    def item_named(self, item_id: str) -> Item:
+        return self.exam.items[self.form.positions[item_id]]
+
+    def assess(self) -> Assessment:
+        return assess(self.form, self.listing, self.attempt)
+
+
+def sitting_of(turn: Turn, attempt: Attempt) -> Sitting:
+    turn.load([Listing.key_of(attempt.test), *Form.keys(attempt.version)])
+    form = load_form(turn, attempt.version)
+    return Sitting(attempt, turn.need(Listing, attempt.test), form, form.in_language(turn.language))
+
+
+def own_sitting(turn: Turn, attempt_id: str) -> Sitting:
+    attempt = turn.need(Attempt, attempt_id)
+    if attempt.person != turn.person:
+        raise Stale
+    return sitting_of(turn, attempt)
+
+
+def current_sitting(turn: Turn) -> Sitting | None:
+    attempt = turn.get(Attempt, turn.session.attempt) if turn.session.attempt else None
+    if attempt is None or attempt.finished is not None or turn.get(Listing, attempt.test) is None:
+        return None
+    return sitting_of(turn, attempt)
+
+
+def sitting_on_screen(turn: Turn, attempt_id: str, ticket: int) -> Sitting:
+    """The sitting whose button was tapped, if that button belongs to its present question."""
+    sitting = current_sitting(turn)
+    if sitting is None or (sitting.attempt.id, sitting.attempt.ticket) != (attempt_id, ticket):
+        raise Stale
+    return sitting
