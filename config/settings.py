@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
@@ -24,6 +24,9 @@ class Settings(BaseSettings):
     mitate_webhook_url: str | None = None
     mitate_instructors: Annotated[tuple[str, ...], NoDecode] = ()
     mitate_send_rate: float = Field(default=30, ge=0)
+    mitate_flood_limit: int | None = Field(default=None, ge=0)
+    mitate_host: str | None = None
+    mitate_accept_risks: Annotated[tuple[Literal["eviction", "no-persistence"], ...], NoDecode] = ()
     mitate_encoder: str | None = None
 
     @field_validator("mitate_instructors", mode="before")
@@ -36,6 +39,18 @@ class Settings(BaseSettings):
             if not (one.isascii() and one.isdigit()):
                 raise ValueError(f"{one!r} is not a numeric Telegram id (send /id to the bot to see yours)")
         return ids
+
+    @field_validator("mitate_accept_risks", mode="before")
+    @classmethod
+    def _names(cls, value: object) -> object:
+        return tuple(re.findall(r"[^\s,;]+", value)) if isinstance(value, str) else value
+
+    @property
+    def flood_limit(self) -> int:
+        """Updates a minute from one person; 0 is no limit, which a send rate of 0 implies."""
+        if self.mitate_flood_limit is not None:
+            return self.mitate_flood_limit
+        return 120 if self.mitate_send_rate else 0
 
 
 def load_settings() -> Settings:

@@ -1,0 +1,48 @@
+"""Recognises set-ups that would lose data."""
+
+import logging
+import os
+
+from bot.store.base import Store, StoreError
+from bot.store.sqlite import SqliteStore
+from config.errors import Fault, fault
+from config.settings import Settings
+
+log = logging.getLogger(__name__)
+
+RESTORING = "runtime:restoring"
+"""A key that is in the store from the start of a restore to its end."""
+
+
+async def risks(store: Store, settings: Settings) -> tuple[list[Fault], list[Fault]]:
+    """What forbids serving from this store, and what only deserves a warning."""
+    if await store.read([RESTORING]) != [None]:
+        return [fault("runtime.half_restored")], []
+    if isinstance(store, SqliteStore):
+        return [fault("runtime.disk_is_wiped")] if "DYNO" in os.environ else [], []
+
+    server = await store.configuration()
+    found: dict[str, Fault] = {}
+    refusals, warnings = [], []
+    if server.get("cluster_enabled") == "1":
+        refusals.append(fault("runtime.redis_cluster"))
+    # The volatile-* policies evict only keys with a time to live, which no record has.
+    if server.get("maxmemory_policy", "").startswith("allkeys"):
+        found["eviction"] = fault("runtime.redis_evicts", policy=server["maxmemory_policy"])
+    if server.get("aof_enabled") != "1":
+        if "save" not in server:
+            warnings.append(fault("runtime.redis_hidden"))
+        elif server["save"]:
+            warnings.append(fault("runtime.redis_snapshots"))
+        else:
+            found["no-persistence"] = fault("runtime.redis_forgets")
+    refusals += [risk for name, risk in found.items() if name not in settings.mitate_accept_risks]
+    return refusals, warnings
+
+
+async def refuse_loss(store: Store, settings: Settings) -> None:
+    refusals, warnings = await risks(store, settings)
+    if refusals:
+        raise StoreError(*refusals)
+    for warning in warnings:
+        log.warning(warning.describe())
