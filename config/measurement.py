@@ -65,6 +65,8 @@ class Fit(_Part, frozen=True):
     people: Count
     source: str = ""
     """The data's name or credit."""
+    seldom_answered: tuple[str, ...] = ()
+    """The ids of items that too few of those people met."""
     wordings: dict[str, str] = {}
     """Item id → a digest of its wording and key when fitted. An item that no longer matches loses its fit."""
 
@@ -78,7 +80,7 @@ class Parameters(_Part, frozen=True):
     state_levels: tuple[Count, ...] | None = None
     """The level of each state (0 = lowest), when levels are not bands of the total."""
     probabilities: dict[str, tuple[tuple[Probability, ...], ...]] = {}
-    """Item id → state → p(outcome). Wrong is outcome 0 and right is 1; a rating's is its choice's position."""
+    """Item id → state → p(outcome). Wrong is outcome 0, right is 1; a rating's is its choice's position."""
 
     irt: dict[str, IrtItem] = {}
     ability_cuts: tuple[float, ...] | None = None

@@ -82,7 +82,10 @@ def is_provisional(exam: Exam) -> bool:
     if not exam.items or (stop_rule(exam) != "short" and has_bands(exam)):
         return False
     fit = exam.parameters.fit if exam.parameters else None
-    return (fit is not None and fit.people < SETTLED_PEOPLE) or bool(unmeasured_items(exam))
+    if fit is not None and fit.people < SETTLED_PEOPLE:
+        return True
+    seldom = set(fit.seldom_answered if fit else ())
+    return any(item.id in seldom for item in exam.items) or bool(unmeasured_items(exam))
 
 
 def unmeasured_items(exam: Exam) -> list[Item]:

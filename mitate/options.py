@@ -1,5 +1,6 @@
 """The flags that `plan`, `replay`, `chat` and `serve` share."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -80,3 +81,15 @@ def with_length(
     if faults := measurement_faults(changed):
         raise InputError(*faults)
     return changed
+
+
+def refuse_overwriting(out: Path | None, *inputs: Path | None) -> None:
+    """Stop before any work if `--out` is one of the files to read, or cannot be written."""
+    from config.errors import InputError, fault
+
+    if out is None:
+        return
+    if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        raise InputError(fault("responses.out_is_input", source=str(out)))
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(fault("responses.out_nowhere", source=str(out)))

@@ -6,9 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.irt import Floats
-
-Ints = NDArray[np.int64]
+from engine.arrays import Floats, Ints
 
 MISSING = -1
 _TINY = 1e-300
@@ -27,14 +25,16 @@ class Sample:
     weights: Floats
     levels: Ints
     """The level that each row is known to have, or MISSING."""
+    rows: Ints
+    """Each person's row."""
 
     @classmethod
     def of(cls, outcomes: Ints, width: int, levels: Ints) -> Self:
         rows = np.ascontiguousarray(np.column_stack([outcomes, levels]), dtype=np.int16)
         as_bytes = rows.view(np.dtype((np.void, rows.strides[0]))).ravel()
-        _, first, counts = np.unique(as_bytes, return_index=True, return_counts=True)
-        given = rows[first, :-1, None] == np.arange(width)
-        return cls(given.reshape(len(first), -1).astype(np.float32), counts.astype(float), levels[first])
+        _, first, inverse = np.unique(as_bytes, return_index=True, return_inverse=True)
+        given = (rows[first, :-1, None] == np.arange(width)).reshape(len(first), -1)
+        return cls(given.astype(np.float32), np.bincount(inverse).astype(float), levels[first], inverse)
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,10 @@ class Mixture:
         totals = weights.sum(axis=1, keepdims=True)
         return weights / totals, (np.log(totals) + peak)[:, 0]
 
+    def log_likelihoods(self, sample: Sample) -> Floats:
+        """Each person's."""
+        return self.memberships(sample)[1][sample.rows]
+
     def expected_counts(self, sample: Sample) -> tuple[Floats, Floats, float]:
         """People by state; answers by item, state and outcome; and the mean log marginal likelihood."""
         memberships, likelihoods = self.memberships(sample)
@@ -70,7 +74,7 @@ class Mixture:
 
 
 def refine(anchor: Mixture, sample: Sample, strength: float, start: Mixture | None = None) -> Mixture:
-    """Maximise the marginal likelihood, shrunk toward `anchor` as if `strength` people a state had borne it out.
+    """Maximise the marginal likelihood, shrunk toward `anchor` with the weight of `strength` people a state.
 
     Each state is free, so nothing forces a probability to rise with the level.
     """

@@ -1,0 +1,131 @@
+"""The test that a response sheet implies, for an author who has only the sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from config import limits
+from config.catalogue import Language
+from config.errors import Fault, InputError, fault
+from config.exam import Exam, Item
+from config.responses import ResponseSheet, listing
+from config.responses_cells import mark, whole_number
+from config.responses_key import keyed_items
+from config.responses_scale import MOSTLY, scale_of
+from config.sheets import header_key, parse_number
+from config.text import is_japanese
+
+_NOT_AN_ITEM = re.compile(
+    r"|unnamed\d+|#|no|row|index|seqn|(first|last|full|user|sur)?name|e?mail(address)?|timestamp|date|time"
+    r"|(student|person|respondent|participant|subject|user|case|candidate|examinee|patient|attempt)?"
+    r"(id|no|number|name)?|total(score)?|score|sum|percent|grade|age|sex|gender|group|class|year|school|booklet"
+    r"|(known|true)?level|levelindex|confidence|questions"
+    r"|氏名|名前|(学籍|出席|受験|社員)?番号|合計点?|得点|点数|年齢|性別|学年|組|クラス|レベル|タイムスタンプ|日付|日時"
+)
+
+
+@dataclass(frozen=True)
+class Form:
+    exam: Exam
+    columns: list[int]
+    notices: list[Fault]
+
+
+def infer_form(
+    sheet: ResponseSheet, title: str, key: Mapping[str, str] | None, ignored: Collection[int]
+) -> Form:
+    """An item for each column of answers, worded as its id. Names, totals and the like are left out."""
+    header = sheet.table.header
+    if key is None and sheet.key_row is not None:
+        key = {item: cell for item, cell in zip(header[1:], sheet.key_row.cells[1:], strict=True) if cell}
+    candidates = [
+        column
+        for column, heading in enumerate(header)
+        if column not in ignored and not _NOT_AN_ITEM.fullmatch(header_key(heading))
+    ]
+    if key is not None:
+        keys = {sheet.require(item): choice for item, choice in key.items()}
+        columns = [column for column in sorted(keys) if column in candidates]
+    else:
+        columns = _without_totals(
+            sheet, [column for column in candidates if _holds_scores(sheet.counts[column])]
+        )
+    if not columns or (
+        key is None and len(columns) < sum(_holds_letters(sheet.counts[c]) for c in candidates)
+    ):
+        raise InputError(sheet.table.fault("responses.no_answers", None))
+    if len(columns) > limits.ITEMS:
+        raise InputError(sheet.table.fault("responses.too_many_items", None, limit=limits.ITEMS))
+    if all(parse_number(header[column]) is not None for column in columns) and _repeats(header):
+        raise InputError(sheet.table.fault("responses.no_header", None))
+    for column in columns:
+        sheet.find(header[column])
+
+    items = _scored_items(sheet, columns) if key is None else keyed_items(sheet, columns, keys)
+    language: Language = "ja" if is_japanese("".join(header)) else "en"
+    left_out = [heading for column, heading in enumerate(header) if heading and column not in columns]
+    notices = [fault("responses.left_out", columns=listing(left_out, 20))] if left_out else []
+    return Form(Exam(title=title, language=language, items=tuple(items)), columns, notices)
+
+
+def _repeats(cells: Sequence[str]) -> bool:
+    return len(set(cells)) < len(cells)
+
+
+def _score(cell: str) -> int | None:
+    number = whole_number(cell)
+    return mark(cell) if number is None else number
+
+
+def _holds_scores(counts: Counter[str]) -> bool:
+    """Mostly numbers or marks, of few kinds. A stray cell among them is a fault to report later."""
+    scores = Counter(
+        {cell: n for cell, n in counts.items() if parse_number(cell) is not None or mark(cell) is not None}
+    )
+    usual = sum(count for _, count in scores.most_common(limits.CHOICES))
+    return bool(counts) and usual >= MOSTLY * counts.total() and len(scores) <= limits.CHOICES + 3
+
+
+def _holds_letters(counts: Counter[str]) -> bool:
+    return 0 < len(counts) <= limits.CHOICES and not _holds_scores(counts)
+
+
+def _without_totals(sheet: ResponseSheet, columns: list[int]) -> list[int]:
+    """Without a column that is the sum of all the others, whatever its heading."""
+    if len(columns) < 3:
+        return columns
+    scores = np.array(
+        [
+            [(cell in sheet.counts[column] and _score(cell)) or 0 for cell in sheet.columns[column][:100]]
+            for column in columns
+        ],
+        dtype=float,
+    )
+    is_total = (2 * scores == scores.sum(axis=0)).all(axis=1) & scores.any(axis=1)
+    return [column for column, total in zip(columns, is_total, strict=True) if not total]
+
+
+def _scored_items(sheet: ResponseSheet, columns: Sequence[int]) -> list[Item]:
+    """Right/wrong items where most columns hold only 0 and 1; otherwise ratings on one shared scale."""
+    binary = {
+        c
+        for c in columns
+        if all(mark(cell) is not None for cell in sheet.counts[c] if _score(cell) is not None)
+    }
+    if len(binary) < MOSTLY * len(columns):
+        binary = set()
+    shared = () if binary else scale_of(sheet, columns)
+    items = []
+    for column in columns:
+        name = sheet.table.header[column]
+        if column in binary:
+            items.append(Item(id=name, kind="oral", text=name))
+        else:
+            scale = shared or scale_of(sheet, [column])
+            items.append(
+                Item(id=name, kind="rating", text=name, choices=tuple(map(str, scale)), points=scale)
+            )
+    return items
