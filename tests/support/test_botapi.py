@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 from aiohttp import web
-from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup
+from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity
 from telegram.error import BadRequest, Conflict, Forbidden, NetworkError, RetryAfter
 
 from tests.support.botapi import FloodLimits
@@ -71,6 +71,8 @@ async def test_buttons_edits_and_files(api, bot, ana):
     [
         {"text": "😀" * 2049},
         {"text": " "},
+        {"text": "😀x", "entities": [MessageEntity("bold", 1, 1)]},
+        {"text": "abc", "entities": [MessageEntity("bold", 0, 2), MessageEntity("italic", 1, 2)]},
         {"text": "1 < 2", "parse_mode": "HTML"},
         {"text": "<b><i>x</b></i>", "parse_mode": "HTML"},
         {"text": "<p>x</p>", "parse_mode": "HTML"},

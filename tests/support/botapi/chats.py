@@ -24,7 +24,9 @@ class Shown:
 
     id: int
     text: str
-    html: str = ""
+    raw: str = ""
+    """As it was sent, with any markup."""
+    entities: list = field(default_factory=list)
     keyboard: list = field(default_factory=list)
     media: str = ""
     file: File | None = None

@@ -1,6 +1,7 @@
-"""Telegram's HTML parse mode, as strict as its documentation."""
+"""Telegram's HTML parse mode and its entities, as strict as their documentation."""
 
 import html
+import itertools
 import re
 
 from tests.support.botapi.faults import Violation
@@ -32,6 +33,17 @@ def utf16_length(text):
 
 def _bad(cause):
     return Violation(f"can't parse entities: {cause}")
+
+
+def check_entities(text, entities):
+    units = text.encode("utf-16-le")
+    spans = [(one["offset"], one["offset"] + one["length"]) for one in entities]
+    for edge in itertools.chain(*spans):
+        if 2 * edge > len(units) or b"\xdc" <= units[2 * edge + 1 : 2 * edge + 2] <= b"\xdf":
+            raise _bad(f"offset {edge} is past the end or inside a character")
+    for (start, end), (later_start, later_end) in itertools.combinations(sorted(spans), 2):
+        if start < later_start < end < later_end:
+            raise _bad("two entities overlap, and neither holds the other")
 
 
 def visible_text(markup):

@@ -9,7 +9,7 @@ from PIL import Image, UnidentifiedImageError
 
 from tests.support.botapi.chats import Shown
 from tests.support.botapi.faults import Refusal, Violation
-from tests.support.botapi.rules import MEGABYTE, File, shown_text
+from tests.support.botapi.rules import MEGABYTE, File, entities_of, shown_text
 
 
 def _chat(api, call):
@@ -30,7 +30,8 @@ def _keyboard(call):
 
 
 def _wording(call):
-    return {"text": shown_text(call), "html": call.get("text", call.get("caption", "")).strip()}
+    raw = call.get("text", call.get("caption", ""))
+    return {"text": shown_text(call), "raw": raw, "entities": entities_of(call)}
 
 
 def _check_photo(content):
@@ -81,7 +82,7 @@ def _editor(part):
         after = dataclasses.replace(
             before, **wording, keyboard=_keyboard(call), edited=True, at=time.perf_counter()
         )
-        if (after.html, after.keyboard) == (before.html, before.keyboard):
+        if all(getattr(after, name) == getattr(before, name) for name in ("raw", "entities", "keyboard")):
             raise Refusal(400, "Bad Request: message is not modified: the content and markup are the same")
         chat.show(after)
         return chat.as_json(after)

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 
 from tests.support.botapi.faults import Violation
-from tests.support.botapi.markup import utf16_length, visible_text
+from tests.support.botapi.markup import check_entities, utf16_length, visible_text
 
 MEGABYTE = 2**20
 
@@ -111,7 +111,10 @@ def _keyboard(value):
 _CHAT = {"chat_id": integer()}
 _MESSAGE = _CHAT | {"message_id": integer(1)}
 _MARKUP = {"parse_mode": text("(?i)html"), "reply_markup": _keyboard}
-_PREVIEW = {"link_preview_options": fields(is_disabled=boolean)}
+_ENTITY_TYPE = text("bold|italic|underline|strikethrough|spoiler|code|pre|blockquote")
+_ENTITIES = array(fields({"type": _ENTITY_TYPE, "offset": integer(0), "length": integer(1)}))
+_TEXT = {"entities": _ENTITIES, "link_preview_options": fields(is_disabled=boolean)}
+_CAPTION = {"caption": text(), "caption_entities": _ENTITIES}
 _SENDING = _MARKUP | {
     "disable_notification": boolean,
     "protect_content": boolean,
@@ -140,12 +143,12 @@ METHODS = {
     "setMyCommands": fields({"commands": array(_COMMAND)}, scope=_SCOPE, language_code=_LANGUAGE),
     "setMyDescription": fields(description=text(".{0,512}"), language_code=_LANGUAGE),
     "setMyShortDescription": fields(short_description=text(".{0,120}"), language_code=_LANGUAGE),
-    "sendMessage": fields(_CHAT | {"text": text()}, **_SENDING, **_PREVIEW),
-    "sendPhoto": fields(_CHAT | {"photo": file(10)}, caption=text(), **_SENDING),
-    "sendAudio": fields(_CHAT | {"audio": file(50)}, caption=text(), **_SENDING),
-    "sendDocument": fields(_CHAT | {"document": file(50)}, caption=text(), **_SENDING),
-    "editMessageText": fields(_MESSAGE | {"text": text()}, **_MARKUP, **_PREVIEW),
-    "editMessageCaption": fields(_MESSAGE, caption=text(), **_MARKUP),
+    "sendMessage": fields(_CHAT | {"text": text()}, **_SENDING, **_TEXT),
+    "sendPhoto": fields(_CHAT | {"photo": file(10)}, **_CAPTION, **_SENDING),
+    "sendAudio": fields(_CHAT | {"audio": file(50)}, **_CAPTION, **_SENDING),
+    "sendDocument": fields(_CHAT | {"document": file(50)}, **_CAPTION, **_SENDING),
+    "editMessageText": fields(_MESSAGE | {"text": text()}, **_MARKUP, **_TEXT),
+    "editMessageCaption": fields(_MESSAGE, **_CAPTION, **_MARKUP),
     "editMessageReplyMarkup": fields(_MESSAGE, reply_markup=_keyboard),
     "deleteMessage": fields(_MESSAGE),
     "sendChatAction": fields(_CHAT | {"action": text("typing|upload_photo|upload_document")}),
@@ -166,12 +169,20 @@ def checked(method, given):
         raise Violation(str(error)) from None
 
 
+def entities_of(call):
+    return call.get("entities", call.get("caption_entities", []))
+
+
 def shown_text(call):
     """A message's text or caption as displayed. Lengths are in UTF-16 units, the stricter reading."""
     name, least, most = ("text", 1, 4096) if "text" in call else ("caption", 0, 1024)
     raw = call.get(name, "")
     if len(raw.encode()) > 32768:
         raise Violation(f"{name} is over 32768 bytes with its markup")
+    if entities := entities_of(call):
+        if "parse_mode" in call:
+            raise Violation("entities are given instead of parse_mode, not with it")
+        check_entities(raw, entities)
     shown = (visible_text(raw) if "parse_mode" in call else raw).strip()
     if not least <= utf16_length(shown) <= most:
         raise Violation(f"{name} is {utf16_length(shown)} long, not {least} to {most}")
