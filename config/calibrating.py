@@ -13,7 +13,7 @@ from config.modelling import build_model, judged_tables, stop_rule, unmeasured_i
 from engine.arrays import Floats, Ints
 from engine.calibration import fitting
 from engine.calibration.curves import JUDGED_ABILITIES
-from engine.calibration.findings import suspects
+from engine.calibration.findings import review_items
 from engine.calibration.mixture import MISSING, Mixture, Sample
 from engine.policy import Policy
 from engine.replay import Agreement, agreement, full_form_levels, replay
@@ -31,6 +31,8 @@ class Calibration:
     exam: Exam
     people: int
     findings: list[Finding]
+    discriminations: dict[str, float]
+    """By item id, for every item with enough answers: about its correlation with ability."""
     evidence: Evidence
     improves: bool
     """Whether the new parameters should replace the test's own."""
@@ -81,9 +83,14 @@ def calibrate(
         *_held_out_replay(calibrated, fitted, order, outcomes, levels, seed),
     )
     picked = None if chosen is None else np.maximum(chosen[answered], MISSING)
-    findings = [Finding.of(exam, suspect) for suspect in suspects(fitted.mixture, ranks, picked)]
+    reviews = review_items(fitted.mixture, ranks, picked)
     return Calibration(
-        calibrated, len(outcomes), findings, evidence, _improves(exam, calibrated, after - before)
+        calibrated,
+        len(outcomes),
+        [Finding.of(exam, review) for review in reviews if review.kind is not None],
+        {exam.items[review.item].id: review.discrimination for review in reviews},
+        evidence,
+        _improves(exam, calibrated, after - before),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from config.catalogue import Language, plain
 from config.exam import Exam
-from engine.calibration.findings import Kind, Suspect
+from engine.calibration.findings import ItemReview, Kind
 from engine.replay import Agreement
 
 
@@ -19,10 +19,11 @@ class Finding:
     is_rating: bool = False
 
     @classmethod
-    def of(cls, exam: Exam, suspect: Suspect) -> Self:
-        item = exam.items[suspect.item]
-        key = None if suspect.likelier_choice is None else item.choices[suspect.likelier_choice]
-        return cls(item.id, suspect.kind, suspect.discrimination, key, item.kind == "rating")
+    def of(cls, exam: Exam, review: ItemReview) -> Self:
+        assert review.kind is not None
+        item = exam.items[review.item]
+        key = None if review.likelier_choice is None else item.choices[review.likelier_choice]
+        return cls(item.id, review.kind, review.discrimination, key, item.kind == "rating")
 
     def describe(self, language: Language = "en") -> str:
         key = "backward_rating" if self.kind == "backward" and self.is_rating else self.kind

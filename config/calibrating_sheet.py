@@ -9,7 +9,7 @@ from config.exam import Exam
 from config.levels import levels_of
 from config.responses import Recorded, ResponseSheet, listing, match_columns, read_levels, read_outcomes
 from config.responses_cells import Ratings
-from config.responses_form import infer_form
+from config.responses_form import columns_in_order, infer_form
 from engine.arrays import Ints
 
 
@@ -20,6 +20,7 @@ def prepare(
     title: str = "",
     cuts: Sequence[int] | None = None,
     key: Mapping[str, str] | None = None,
+    by_position: bool = False,
     level_heading: str | None = None,
     ignored: Sequence[str] = (),
     ratings: Ratings | None = None,
@@ -39,7 +40,8 @@ def prepare(
     elif not exam.items:
         raise InputError(fault("measurement.no_items"))
     else:
-        columns = [None if column in not_items else column for column in match_columns(sheet, exam)]
+        matched = columns_in_order(sheet, exam) if by_position else match_columns(sheet, exam)
+        columns = [None if column in not_items else column for column in matched]
         absent = [item.id for item, column in zip(exam.items, columns, strict=True) if column is None]
         notices = [fault("responses.items_without_data", ids=listing(absent))] if absent else []
     recorded = read_outcomes(sheet, exam, columns, ratings)

@@ -11,6 +11,7 @@ from config import limits
 from config.catalogue import Language
 from config.errors import Fault, InputError, fault
 from config.exam import Exam, Item
+from config.readers.draft import oral_item
 from config.responses import ResponseSheet, listing
 from config.responses_cells import mark, whole_number
 from config.responses_key import keyed_items
@@ -42,9 +43,7 @@ def infer_form(
     if key is None and sheet.key_row is not None:
         key = {item: cell for item, cell in zip(header[1:], sheet.key_row.cells[1:], strict=True) if cell}
     candidates = [
-        column
-        for column, heading in enumerate(header)
-        if column not in ignored and not _NOT_AN_ITEM.fullmatch(header_key(heading))
+        column for column, heading in enumerate(header) if column not in ignored and _is_item_heading(heading)
     ]
     if key is not None:
         keys = {sheet.require(item): choice for item, choice in key.items()}
@@ -69,6 +68,21 @@ def infer_form(
     left_out = [heading for column, heading in enumerate(header) if heading and column not in columns]
     notices = [fault("responses.left_out", columns=listing(left_out, 20))] if left_out else []
     return Form(Exam(title=title, language=language, items=tuple(items)), columns, notices)
+
+
+def columns_in_order(sheet: ResponseSheet, exam: Exam) -> Sequence[int | None]:
+    header = sheet.table.header
+    columns = [
+        at for at, heading in enumerate(header) if len(header) == len(exam.items) or _is_item_heading(heading)
+    ]
+    if len(columns) != len(exam.items):
+        values = {"items": len(exam.items), "columns": len(columns)}
+        raise InputError(sheet.table.fault("responses.position_count", None, **values))
+    return columns
+
+
+def _is_item_heading(heading: str) -> bool:
+    return not _NOT_AN_ITEM.fullmatch(header_key(heading))
 
 
 def _repeats(cells: Sequence[str]) -> bool:
@@ -122,10 +136,11 @@ def _scored_items(sheet: ResponseSheet, columns: Sequence[int]) -> list[Item]:
     for column in columns:
         name = sheet.table.header[column]
         if column in binary:
-            items.append(Item(id=name, kind="oral", text=name))
+            items.append(oral_item(name))
         else:
             scale = shared or scale_of(sheet, [column])
+            choices = tuple(map(str, scale))
             items.append(
-                Item(id=name, kind="rating", text=name, choices=tuple(map(str, scale)), points=scale)
+                Item(id=name, kind="rating", text=name, choices=choices, points=scale, shuffle=False)
             )
     return items

@@ -12,7 +12,9 @@ from config.responses_cells import whole_number
 MOSTLY = 2 / 3
 # A number off the scale that fills less of the sheet than this is a code or a slip.
 _RARE = 0.05
-_COMMON_ENOUGH_TO_DOUBT_ONE = 50
+# So is a lone number just past the end of a scale, once the end itself is this common.
+_COMMON_IN_A_SHEET = 50
+_COMMON_IN_A_COLUMN = 10
 
 
 def scale_of(sheet: ResponseSheet, columns: Sequence[int]) -> tuple[int, ...]:
@@ -30,9 +32,10 @@ def scale_of(sheet: ResponseSheet, columns: Sequence[int]) -> tuple[int, ...]:
         # Codes such as 9 or -99 can be common too: keep to the run around the commonest number.
         usual = [counts.most_common(1)[0][0]]
     low, high = usual[0], usual[-1]
-    while _continues(counts, low, low - step):
+    common = _COMMON_IN_A_SHEET if len(columns) > 1 else _COMMON_IN_A_COLUMN
+    while counts[low - step] > (counts[low] >= common):
         low -= step
-    while _continues(counts, high, high + step):
+    while counts[high + step] > (counts[high] >= common):
         high += step
     scale = tuple(
         sorted({*range(low, high + 1, step), *(number for number in counts if low <= number <= high)})
@@ -47,7 +50,3 @@ def scale_of(sheet: ResponseSheet, columns: Sequence[int]) -> tuple[int, ...]:
         values = {"column": sheet.table.header[columns[0]], "low": low, "high": high, "limit": limits.CHOICES}
         raise InputError(sheet.table.fault("responses.unusable_scale", None, **values))
     return scale
-
-
-def _continues(counts: Counter[int], end: int, beyond: int) -> bool:
-    return counts[beyond] > 1 or (counts[beyond] == 1 and counts[end] < _COMMON_ENOUGH_TO_DOUBT_ONE)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mitate.options import Seed, refuse_overwriting
-from mitate.sheet_options import AsJson, LevelColumn, Missing, Ratings, Responses
+from mitate.sheet_options import AsJson, ByPosition, LevelColumn, Missing, Ratings, Responses
 
 if TYPE_CHECKING:
     from config.calibrating import Calibration
@@ -40,6 +40,7 @@ def calibrate(
     key: Annotated[Path | None, typer.Option(help="A sheet of item and key, to mark raw choices.")] = None,
     ignore: Annotated[list[str] | None, typer.Option(help="A column that is no item. Repeatable.")] = None,
     source: Annotated[str | None, typer.Option(help="Credit for the data, kept in the test.")] = None,
+    by_position: ByPosition = False,
     level_column: LevelColumn = None,
     missing: Missing = None,
     ratings: Ratings = None,
@@ -50,7 +51,7 @@ def calibrate(
     from config import calibrating
     from config.calibrating_sheet import prepare
     from config.errors import InputError, fault
-    from config.readers import load_exam, write_toml
+    from config.readers import exam_faults, load_exam, write_toml
     from config.responses import ResponseSheet
     from config.responses_key import read_key
 
@@ -64,22 +65,28 @@ def calibrate(
         if both:
             raise InputError(fault("calibration.either_flag", one=one, other=other))
 
+    reading = load_exam(test) if test else None
+    if test and reading and reading.media and not out.parent.samefile(Path(test).parent):
+        raise InputError(fault("calibration.out_away_from_media", source=str(out)))
     sheet = ResponseSheet.read(responses, missing or ())
     exam, recorded, levels = prepare(
         sheet,
-        load_exam(test) if test else None,
+        reading.exam if reading else None,
         title=out.stem,
         cuts=None if cuts is None else _parse_cuts(cuts),
         key=read_key(key) if key else None,
+        by_position=by_position,
         level_heading=level_column,
         ignored=ignore or (),
-        ratings=ratings and ratings.value,
+        ratings=ratings.value if ratings else None,
     )
+    if faults := exam_faults(exam):
+        raise InputError(*faults)
     calibration = calibrating.calibrate(
         exam, recorded.outcomes, recorded.chosen, source or responses.name, levels=levels, seed=seed or 0
     )
     out.write_text(write_toml(calibration.exam), encoding="utf-8")
-    notices = [notice.describe() for notice in recorded.notices]
+    notices = [notice.describe() for notice in (*(reading.skipped if reading else ()), *recorded.notices)]
     print(json.dumps(_fields(calibration, notices)) if as_json else _report(calibration, notices, out))
 
 
@@ -92,6 +99,7 @@ def _fields(calibration: "Calibration", notices: list[str]) -> dict[str, object]
         "levels": [level.model_dump(include={"name", "from_total"}) for level in levels_of(calibration.exam)],
         "provisional": is_provisional(calibration.exam),
         "findings": [asdict(finding) | {"text": finding.describe()} for finding in calibration.findings],
+        "discriminations": calibration.discriminations,
         "notices": notices,
     }
 

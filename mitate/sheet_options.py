@@ -32,6 +32,12 @@ Ratings = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+ByPosition = Annotated[
+    bool,
+    typer.Option(
+        "--by-position", help="Match columns to the test's items by order, not id.", rich_help_panel=_PANEL
+    ),
+]
 LevelColumn = Annotated[
     str | None,
     typer.Option(

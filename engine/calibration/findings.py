@@ -18,16 +18,17 @@ _STANDARD_ERRORS = 2.5
 
 
 @dataclass(frozen=True)
-class Suspect:
+class ItemReview:
     item: int
-    kind: Kind
+    kind: Kind | None
+    """What is amiss, if anything."""
     discrimination: float
     """About the item's correlation with ability, in a population that was not chosen for it."""
     likelier_choice: int | None = None
 
 
-def suspects(mixture: Mixture, outcomes: Ints, chosen: Ints | None = None) -> list[Suspect]:
-    """Outcomes are ordered by points. `chosen` holds the choices behind them where known, else MISSING."""
+def review_items(mixture: Mixture, outcomes: Ints, chosen: Ints | None = None) -> list[ItemReview]:
+    """Every item with enough answers. Outcomes are ordered by points; `chosen` holds the raw choices."""
     width = mixture.probabilities.shape[2]
     sample = Sample.of(outcomes, width, np.full(len(outcomes), MISSING))
     memberships = mixture.memberships(sample)[0][sample.rows]
@@ -44,23 +45,22 @@ def suspects(mixture: Mixture, outcomes: Ints, chosen: Ints | None = None) -> li
         # Judged by the other items alone, or every item would seem to agree with itself.
         others = memberships[asked] / np.maximum(mixture.probabilities[item][:, given].T, 1e-12)
         ability = others @ abilities / others.sum(axis=1)
-        if suspect := _examine(item, given, ability, None if chosen is None else chosen[asked, item]):
-            found.append(suspect)
+        found.append(_examine(item, given, ability, None if chosen is None else chosen[asked, item]))
     return found
 
 
-def _examine(item: int, given: Ints, ability: Floats, chosen: Ints | None) -> Suspect | None:
+def _examine(item: int, given: Ints, ability: Floats, chosen: Ints | None) -> ItemReview:
     if given.min() == given.max():
-        return Suspect(item, "constant", 0.0)
+        return ItemReview(item, "constant", 0.0)
     slope, error = _slope(given, ability)
     rival = None if chosen is None else _rival(chosen, given, ability)
     if rival is not None and slope < _SOUND:
-        return Suspect(item, "mis_keyed", slope, rival)
+        return ItemReview(item, "mis_keyed", slope, rival)
     if slope < -_STANDARD_ERRORS * error:
-        return Suspect(item, "backward", slope)
+        return ItemReview(item, "backward", slope)
     if slope < _WEAK and slope + 2 * error < _SOUND:
-        return Suspect(item, "no_discrimination", slope)
-    return None
+        return ItemReview(item, "no_discrimination", slope)
+    return ItemReview(item, None, slope)
 
 
 def _slope(values: Ints | Flags, ability: Floats) -> tuple[float, float]:
