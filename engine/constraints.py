@@ -40,6 +40,7 @@ def options(model: Model, rows: Ints) -> Options:
             debt += np.maximum(short, 0)
         may_stop &= debt == 0
         allowed = np.where(((debt > 0) & (asked + debt >= model.most))[:, None], owed, unasked)
+        allowed[:, model.held_back] &= (asked >= model.warm_up)[:, None]
     if rules.opening is not None:
         allowed = np.where(unasked[:, [rules.opening]], np.arange(model.n_items) == rules.opening, allowed)
 

@@ -122,6 +122,16 @@ class Model:
         return self.rules.shortest >= self.n_items
 
     @cached_property
+    def held_back(self) -> list[int]:
+        """The items that wait for the warm-up."""
+        return sorted(set(self.rules.always) - {self.rules.opening})
+
+    @cached_property
+    def warm_up(self) -> int:
+        room = min(self.most, int(self.rules.mean or self.most)) - len(self.held_back)
+        return min(self.rules.warm_up, room) if self.held_back else 0
+
+    @cached_property
     def log_prior(self) -> Floats:
         return np.log(np.maximum(self.prior, np.finfo(float).tiny))
 

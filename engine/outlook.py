@@ -1,17 +1,19 @@
 """Where many sets of answers stand, and what one more question would tell: the measure that steers a policy."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.model import Model
 from engine.posterior import band, state_weights, total_range
 
 _TINY = 1e-300
-# Totals with up to twice this many values are exact; longer ones are blurred by about 1% of their range.
-_MOST_FREQUENCIES = 64
+# A total is exact if it has at most twice as many values as frequencies are kept, and otherwise a little blurred.
+_MOST_FREQUENCIES = 1024
 _FEWEST_FREQUENCIES = 24
 _LARGEST_TABLE = 3_000_000
 _LARGEST_DOUBLE_TABLE = 40_000
@@ -31,27 +33,40 @@ class Outlook:
     """(rows,) of the level, in nats."""
     gains: Floats
     """(rows, items) mutual information of each item with the level; meaningless for an answered item."""
+    risks_after: Floats | None
+    """(rows, items) the expected loss of stopping after each item, if it was asked for."""
 
 
 class Forecaster:
     """Computes outlooks as matrix products, so that one row and a hundred thousand take the same path."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, model: Model, *, sharp: bool = False) -> None:
+        """`sharp` keeps long totals exact, with tables too large for a chat."""
+        self._model, self._sharp = model, sharp
         self._by_state = np.ascontiguousarray(model.probabilities.transpose(2, 1, 0)).reshape(
             model.n_states, -1
         )
 
     @cached_property
     def _totals(self) -> "_Totals":
-        return _Totals(self._model)
+        return _Totals(self._model, self._sharp)
 
     @property
-    def size(self) -> int:
-        """How many numbers one row's outlook reads from tables."""
-        return self._by_state.size if self._model.cuts is None else self._totals.size
+    def batch(self) -> int:
+        """How many rows to give `outlook` at once, for its arrays to stay in the processor's cache."""
+        width = self._by_state.shape[1] + (0 if self._model.cuts is None else self._totals.width)
+        return max(64, 200_000 // width)
 
-    def outlook(self, rows: Ints, *, gains: bool = True) -> Outlook:
+    @property
+    def seconds(self) -> float:
+        """The time of one row's outlook in a batch, predicted for one core of an AMD EPYC."""
+        model, answers = self._model, self._by_state.shape[1]
+        nanoseconds = 600 + answers * (12 + 4 * model.n_levels + 0.1 * model.n_states)
+        if model.cuts is not None:
+            nanoseconds += self._totals.width * (3 + model.n_levels * (1 + 0.012 * answers))
+        return nanoseconds / 1e9
+
+    def outlook(self, rows: Ints, *, gains: bool = True, risks: bool = False) -> Outlook:
         model = self._model
         weights = state_weights(model, rows)
         chances = weights @ self._by_state if gains else None
@@ -62,15 +77,16 @@ class Forecaster:
             levels = weights @ members.T
             joint = [weights[:, own] @ self._by_state[own] for own in members] if gains else []
         entropy = -_x_log_x(levels).sum(axis=1)
-        information = np.zeros((len(rows), model.n_items))
+        by_item = (len(rows), -1, model.n_items)
+        information, after = np.zeros((len(rows), model.n_items)), None
         if chances is not None:
             left = _x_log_x(chances)
             for part in joint:
                 left -= _x_log_x(part)
-            information = np.maximum(
-                entropy[:, None] - left.reshape(len(rows), -1, model.n_items).sum(axis=1), 0
-            )
-        return Outlook(weights, levels, (levels @ model.loss.T).min(axis=1), entropy, information)
+            information = np.maximum(entropy[:, None] - left.reshape(by_item).sum(axis=1), 0)
+        if risks:
+            after = np.tensordot(model.loss, joint, 1).min(axis=0).reshape(by_item).sum(axis=1)
+        return Outlook(weights, levels, (levels @ model.loss.T).min(axis=1), entropy, information, after)
 
 
 def _x_log_x(values: Floats) -> Floats:
@@ -86,28 +102,17 @@ class _Totals:
     out and shifts the phase, so every item's effect on every band is one matrix product.
     """
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, sharp: bool) -> None:
         self._model = model
         # An odd period leaves out the frequency at which a fair coin's transform is zero.
         self._period = (int(model.spans.sum()) + 1) | 1
         affordable = max(_FEWEST_FREQUENCIES, _LARGEST_TABLE // (2 * model.probabilities.size))
-        count = min(self._period // 2 + 1, _MOST_FREQUENCIES, affordable)
+        count = min(self._period // 2 + 1, _MOST_FREQUENCIES, self._period if sharp else affordable)
         self._angles = 2 * np.pi * np.arange(count) / self._period
-        self.size = 2 * count * model.probabilities.size
-        self._dtype = np.float64 if self.size <= _LARGEST_DOUBLE_TABLE else np.float32
-
-        items, outcomes, states = model.probabilities.shape
-        self._logs = np.empty((items, 2, states, count), self._dtype)
-        effects = np.empty((outcomes, items, 2, states, count), self._dtype)
-        for item in range(items):
-            phases = np.exp(1j * model.steps[item, :, None, None] * self._angles)
-            terms = model.probabilities[item, :, :, None] * phases
-            factor = terms.sum(axis=0)
-            factor[np.abs(factor) < 1e-12] = 1e-12
-            self._logs[item] = np.log(np.abs(factor)), np.angle(factor)
-            terms /= factor
-            effects[:, item, 0], effects[:, item, 1] = terms.real, -terms.imag
-        self._effects = effects.reshape(outcomes * items, -1)
+        self.width = 2 * count * model.n_states
+        self._dtype = (
+            np.float64 if 2 * count * model.probabilities.size <= _LARGEST_DOUBLE_TABLE else np.float32
+        )
 
         at_least = np.arange(self._period) >= model.step_cuts[:, None]
         self._tails = np.fft.rfft(at_least, axis=1)[:, :count] / self._period
@@ -115,11 +120,34 @@ class _Totals:
         if count <= self._period // 2:
             self._tails *= np.exp(-8 * (np.arange(count) / count) ** 6)
 
+    def _transforms(self) -> Iterator[tuple[NDArray[np.complex128], NDArray[np.complex128]]]:
+        """For each item, its transform (states, frequencies) and each outcome's term in it."""
+        for probabilities, steps in zip(self._model.probabilities, self._model.steps, strict=True):
+            terms = probabilities[:, :, None] * np.exp(1j * steps[:, None, None] * self._angles)
+            factor = terms.sum(axis=0)
+            yield np.where(np.abs(factor) < 1e-12, 1e-12, factor), terms
+
+    @cached_property
+    def _logs(self) -> Floats:
+        logs = np.empty((self._model.n_items, self.width), self._dtype)
+        for item, (factor, _) in enumerate(self._transforms()):
+            logs[item] = np.ravel([np.log(np.abs(factor)), np.angle(factor)])
+        return logs
+
+    @cached_property
+    def _effects(self) -> Floats:
+        items, outcomes, _ = self._model.probabilities.shape
+        effects = np.empty((outcomes, items, 2, self.width // 2), self._dtype)
+        for item, (factor, terms) in enumerate(self._transforms()):
+            ratios = (terms / factor).reshape(outcomes, -1)
+            effects[:, item, 0], effects[:, item, 1] = ratios.real, -ratios.imag
+        return effects.reshape(-1, self.width)
+
     def levels(self, rows: Ints, weights: Floats, chances: Floats | None) -> tuple[Floats, list[Floats]]:
         """p(level), and with `chances` of the outcomes, p(outcome of item, level) for each level."""
         model, dtype = self._model, self._dtype
         least, most = total_range(model, rows)
-        logs = (rows < 0).astype(dtype) @ self._logs.reshape(model.n_items, -1)
+        logs = (rows < 0).astype(dtype) @ self._logs
         magnitude, phase = logs.reshape(len(rows), 2, model.n_states, -1).swapaxes(0, 1)
         # The floor keeps clear of subnormal numbers, which are slow.
         magnitude += np.log(np.maximum(weights, _TINY)).astype(dtype)[:, :, None]

@@ -32,6 +32,17 @@ class Plan:
     availability: Floats = field(default_factory=lambda: np.zeros(0))
     """Under exposure control, the share of respondents for whom each item may be chosen."""
 
+    @classmethod
+    def of(cls, model: Model, thresholds: Floats, keys: list[Keys], decisions: list[Ints]) -> "Plan":
+        """A plan from its table in pieces, in any order."""
+        if not keys:
+            return cls(model.n_items, thresholds)
+        joined = np.concatenate(keys)
+        order = joined.argsort()
+        return cls(
+            model.n_items, thresholds, joined[order], np.concatenate(decisions)[order].astype(np.int32)
+        )
+
     def look_up(self, keys: Keys) -> Ints:
         if not len(self.keys):
             return np.full(len(keys), OFF_TABLE)

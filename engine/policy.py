@@ -10,6 +10,7 @@ from engine.constraints import Options, options
 from engine.model import UNASKED, Answers, Model
 from engine.outlook import Forecaster, Outlook
 from engine.plan import OFF_TABLE, STOP, Plan, PlanError, answer_codes, answer_keys
+from engine.posterior import total_range
 
 _MEMBER, _AVAILABLE, _EXPLORE, _EXPLORED_ITEM = range(4)
 _NEGLIGIBLE = 1e-9
@@ -25,7 +26,8 @@ def worth(outlook: Outlook, gain: Floats) -> Floats:
 
 
 def default_thresholds(model: Model, cost: float) -> Floats:
-    return np.full(model.most, max(cost, _NEGLIGIBLE))
+    """Near what fitted thresholds come to. They are lower for bands, where each answer is also part of the total."""
+    return np.full(model.most, max(cost * (0.8 if model.cuts is None else 0.45), _NEGLIGIBLE))
 
 
 class Policy:
@@ -69,8 +71,9 @@ class Policy:
         items[(items == STOP) & ~open_.may_stop] = OFF_TABLE
         candidates = self._available(open_, seeds)
         off = np.flatnonzero(items == OFF_TABLE)
-        if len(off):
-            items[off] = self._one_step(rows, open_, candidates, off)
+        while len(off):
+            batch, off = np.split(off, [self.forecaster.batch])
+            items[batch] = self._one_step(rows, open_, candidates, batch)
         if self._has_classes:
             members = candidates & (model.classes == model.classes[items][:, None])
             items = np.where(items == STOP, STOP, self._draw(members, seeds, _MEMBER))
@@ -82,7 +85,8 @@ class Policy:
         return items
 
     def _one_step(self, rows: Ints, open_: Options, candidates: Flags, chosen: Ints) -> Ints:
-        outlook = self.forecaster.outlook(rows[chosen])
+        last = bool((open_.asked[chosen] == self._model.most - 1).any())
+        outlook = self.forecaster.outlook(rows[chosen], risks=last)
         scores = preferences(self._model, rows[chosen], outlook, candidates[chosen])
         gain = np.where(candidates[chosen], outlook.gains, 0).max(axis=1)
         enough = worth(outlook, gain) <= self.plan.thresholds[open_.asked[chosen]]
@@ -111,9 +115,30 @@ class Policy:
 
 def preferences(model: Model, rows: Ints, outlook: Outlook, candidates: Flags) -> Floats:
     """(rows, items) how good each item looks one step ahead; -inf where it is no candidate."""
-    scores = np.where(candidates, outlook.gains, -np.inf)
-    if model.rules.always:
+    rules, scores = model.rules, outlook.gains
+    if rules.until_certain and model.most == model.n_items:
+        scores = _progress_to_certainty(model, rows, outlook)
+    elif outlook.risks_after is not None:
+        # The last question can be chosen exactly. Information only breaks ties.
+        last = (rows != UNASKED).sum(axis=1, keepdims=True) == model.most - 1
+        scores = np.where(last, 1e-6 * scores - outlook.risks_after, scores)
+    scores = np.where(candidates, scores, -np.inf)
+    if rules.always:
         # They will be asked anyway, and their evidence is of most use early.
-        always = list(model.rules.always)
-        scores[:, always] += np.where(rows[:, always] == UNASKED, 1e3, 0)
+        scores[:, list(rules.always)] += 1e3
     return scores
+
+
+def _progress_to_certainty(model: Model, rows: Ints, outlook: Outlook) -> Floats:
+    """A band is certain once enough points are won to reach it and enough are lost to rule out the next."""
+    won = outlook.weights @ np.einsum("iks,ik->si", model.probabilities, model.steps)
+    least, most = total_range(model, rows)
+    to_win = np.maximum(np.concatenate([[0], model.step_cuts]) - least[:, None], 0)
+    to_lose = np.maximum(most[:, None] + 1 - np.concatenate([model.step_cuts, [np.inf]]), 0)
+    open_points = np.maximum(most - least, 1)[:, None]
+    rate = np.clip((won * (rows < 0)).sum(axis=1, keepdims=True) / open_points, 1e-3, 1 - 1e-3)
+    # Of the two, the one that will take longer matters most.
+    winning, losing = (to_win / rate) ** 2, (to_lose / (1 - rate)) ** 2
+    need = (outlook.levels * winning / np.maximum(winning + losing, 1e-9)).sum(axis=1, keepdims=True)
+    progress: Floats = need * won / rate + (1 - need) * (model.spans - won) / (1 - rate)
+    return progress / max(1, model.spans.max()) / 1e3

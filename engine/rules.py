@@ -35,6 +35,8 @@ class Rules:
     until_certain: bool = False
     """Stop before `most` only when no remaining answer could change the band."""
     always: tuple[int, ...] = ()
+    warm_up: int = 0
+    """The `always` items wait until this many others are asked, as far as the length allows."""
     opening: int | None = None
     quotas: tuple[Quota, ...] = ()
     max_exposure: float = 1.0

@@ -1,0 +1,236 @@
+"""Dynamic programming over the part of the answer tree that matters, for tests too large to solve exactly.
+
+Going forward, each layer keeps as many questions as it can afford: the few most informative after likely
+answers, and the most informative one after a sample of the unlikely ones. Going back, a set of answers that
+was not followed takes its value from a regression on those that were (Longstaff and Schwartz 2001).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Flags, Floats, Ints, Keys
+from engine.branching import answered, branches, empty_row, one_of_each_class
+from engine.constraints import options
+from engine.evaluation import draw_evenly, inclusion
+from engine.model import Model
+from engine.outlook import Forecaster, Outlook
+from engine.plan import STOP, Plan, answer_codes, answer_keys
+from engine.policy import default_thresholds, preferences, worth
+from engine.progress import Progress
+
+_CHOICES = 8
+_RUNNER_UP_SHARE = 0.4
+_GAIN_POWER = 1.0
+# A runner-up is tried only with enough flow behind it to be followed for a few more questions.
+_RUNNER_UP_MARGIN = 4.0
+_HOPELESS = 0.125
+_LEAST_WIDTH = 48
+_LEAST_TO_FIT = 40
+_UNREACHED = 1e-7
+
+
+@dataclass(frozen=True)
+class _Layer:
+    """The sets of answers of one size, and the questions followed from them."""
+
+    keys: Keys
+    flow: Floats
+    risk: Floats
+    worth: Floats
+    features: Floats
+    may_stop: Flags
+    settled: Flags
+    """Must stop, or so plainly should that it was not searched."""
+    first_choice: Ints
+
+    parent: Ints
+    """By question, sorted."""
+    item: Ints
+    question: Ints
+    """By outcome of a question, like the next two."""
+    chance: Floats
+    child: Ints
+
+
+@dataclass(frozen=True)
+class Found:
+    plan: Plan
+    questions: float
+    """A rough mean length, good enough to steer the cost by."""
+
+
+class Search:
+    """Explores once, near one cost; `solve` then gives the plan for any cost near it."""
+
+    def __init__(
+        self, model: Model, cost: float, reaching: Floats, nodes: int, seed: int, progress: Progress
+    ) -> None:
+        self._model, self._cost = model, cost
+        self._forecaster, self._codes = Forecaster(model), answer_codes(model)
+        self._random = np.random.default_rng(seed)
+        self._layers: list[_Layer] = []
+        shares = np.append(np.sqrt(reaching), 0)
+        rows, flow, left = empty_row(model), np.ones(1), float(nodes)
+        while len(rows):
+            ahead = shares[len(self._layers) :]
+            width = left * ahead[0] / max(ahead.sum(), 1e-9) / model.outcomes.mean()
+            rows, flow = self._grow(rows, flow, max(_LEAST_WIDTH, int(width)))
+            left -= len(rows)
+            progress(min(1, 1 - left / nodes))
+
+    def _grow(self, rows: Ints, flow: Floats, width: int) -> tuple[Ints, Floats]:
+        model = self._model
+        batch = self._forecaster.batch
+        parts = [self._assess(rows[start : start + batch]) for start in range(0, len(rows), batch)]
+        weights, risk, value, features, may_stop, settled, choices, shares = map(
+            np.concatenate, zip(*parts, strict=True)
+        )
+
+        priority = (flow * np.sqrt(risk + self._cost) * ~settled)[:, None] * shares
+        priority[:, 1:] /= _RUNNER_UP_MARGIN
+        chances = inclusion(priority.ravel(), width).reshape(priority.shape)
+        followed = chances == 1
+        followed[draw_evenly(chances[:, 0], risk, self._random), 0] = True
+        parent, rank = np.nonzero(followed)
+        item = choices[parent, rank]
+
+        question, outcome = branches(model, item)
+        chance = np.einsum(
+            "ns,ns->n", weights[parent[question]], model.probabilities[item[question], outcome]
+        )
+        keys = answer_keys(self._codes, rows)
+        _, first, child = np.unique(
+            keys[parent[question]] + self._codes[item[question], outcome],
+            return_index=True,
+            return_inverse=True,
+        )
+        self._layers.append(
+            _Layer(
+                keys,
+                flow,
+                risk,
+                value,
+                features,
+                may_stop,
+                settled,
+                choices[:, 0].copy(),
+                parent,
+                item,
+                question,
+                chance,
+                child,
+            )
+        )
+        onward = flow[parent] * shares[parent, rank] / chances[parent, rank]
+        children = answered(rows[parent[question[first]]], item[question[first]], outcome[first])
+        return children, np.bincount(child, onward[question] * chance, len(first)).astype(float)
+
+    def _assess(self, rows: Ints) -> tuple[Floats, Floats, Floats, Floats, Flags, Flags, Ints, Floats]:
+        model = self._model
+        open_ = options(model, rows)
+        left = model.most - len(self._layers)
+        outlook = self._forecaster.outlook(rows, gains=left > 0, risks=left == 1)
+        candidates = open_.allowed & one_of_each_class(model, rows)
+        scores = preferences(model, rows, outlook, candidates)
+        everyone = np.arange(len(rows))
+        choices = np.zeros((len(rows), _CHOICES), np.int32)
+        shares = np.zeros(choices.shape)
+        gain = np.where(candidates, outlook.gains, 0).max(axis=1)
+        for rank in range(_CHOICES if left > 1 else left):
+            choices[:, rank] = best = scores.argmax(axis=1)
+            closeness = (
+                (outlook.gains[everyone, best] / np.maximum(gain, 1e-300)) ** _GAIN_POWER if rank else 1
+            )
+            shares[:, rank] = np.isfinite(scores[everyone, best]) * _RUNNER_UP_SHARE**rank * closeness
+            scores[everyone, best] = -np.inf
+        value = worth(outlook, gain)
+        settled = open_.must_stop | (open_.may_stop & (value <= max(_HOPELESS * self._cost, 1e-9)))
+        features = _features(outlook, gain, value)
+        return outlook.weights, outlook.risk, value, features, open_.may_stop, settled, choices, shares
+
+    def solve(self, cost: float) -> Found:
+        thresholds = default_thresholds(self._model, cost)
+        # Columns: expected loss from here, and questions still to come.
+        values = np.zeros((0, 2))
+        chosen: list[Ints] = []
+        for asked, layer in reversed(list(enumerate(self._layers))):
+            stopping = np.column_stack([layer.risk, np.zeros(len(layer.risk))])
+            taken = np.full(len(layer.risk), STOP)
+            chosen.append(taken)
+            if not len(layer.parent):
+                values = stopping
+                continue
+            asking = np.column_stack(
+                [np.bincount(layer.question, layer.chance * column[layer.child]) for column in values.T]
+            ) + np.array([cost, 1])
+            followed, starts = np.unique(layer.parent, return_index=True)
+            best = np.lexsort((asking[:, 0], layer.parent))[starts]
+            free = followed[layer.may_stop[followed]]
+            if cost > 0 and len(free) >= _LEAST_TO_FIT:
+                saved = (layer.risk[followed] - asking[best, 0])[layer.may_stop[followed]]
+                thresholds[asked] = _best_threshold(layer.worth[free], layer.flow[free] * saved)
+
+            going = ~layer.settled & (~layer.may_stop | (layer.worth > thresholds[asked]))
+            guess = _regress(layer, followed, asking[starts], cost)
+            values = np.where(going[:, None], guess, stopping)
+            going = ~layer.may_stop[followed] | (asking[best, 0] < layer.risk[followed]) | (cost == 0)
+            values[followed] = np.where(going[:, None], asking[best], stopping[followed])
+            taken[followed[going]] = best[going]
+        return Found(self._table(chosen[::-1], thresholds), float(values[0, 1]))
+
+    def _table(self, chosen: list[Ints], thresholds: Floats) -> Plan:
+        """Only the decisions that can be reached and that one-step choice would not make by itself."""
+        keys, decisions = [], []
+        mass = np.ones(1)
+        for asked, (layer, taken) in enumerate(zip(self._layers[:-1], chosen, strict=False)):
+            reached = np.unique(layer.parent)
+            reached = reached[mass[reached] > _UNREACHED]
+            decided = np.where(taken == STOP, STOP, layer.item[taken])[reached]
+            enough = layer.worth[reached] <= thresholds[asked]
+            unaided = np.where(enough & layer.may_stop[reached], STOP, layer.first_choice[reached])
+            differs = (decided != unaided) | (enough & ~layer.may_stop[reached])
+            keys.append(layer.keys[reached[differs]])
+            decisions.append(decided[differs])
+            flow = np.where(taken[layer.parent] == np.arange(len(layer.parent)), mass[layer.parent], 0)
+            mass = np.bincount(layer.child, flow[layer.question] * layer.chance).astype(float)
+        return Plan.of(self._model, thresholds, keys, decisions)
+
+
+def _features(outlook: Outlook, gain: Floats, value: Floats) -> Floats:
+    risk, entropy, levels = outlook.risk, outlook.entropy, outlook.levels[:, :6]
+    columns = [
+        risk,
+        entropy,
+        gain,
+        value,
+        np.sqrt(risk),
+        np.sqrt(value),
+        np.sqrt(risk * value),
+        risk**2,
+        risk * value,
+    ]
+    doubts = np.sqrt(np.maximum(levels * (1 - levels), 0))
+    return np.column_stack([np.ones(len(risk)), *columns, doubts, doubts**2, levels * risk[:, None]]).astype(
+        np.float32
+    )
+
+
+def _regress(layer: _Layer, followed: Ints, known: Floats, cost: float) -> Floats:
+    """The value of asking on, for every set of answers in the layer. Errors count relative to the risk."""
+    scale = 1 / (layer.risk[followed] + cost + 1e-9)
+    columns = []
+    for weights, target in ((scale, known[:, 0]), (np.ones(len(scale)), known[:, 1])):
+        design = layer.features[followed] * weights[:, None]
+        gram = design.T @ design
+        gram[np.diag_indices_from(gram)] = gram.diagonal() * (1 + 1e-2 / len(design)) + 1e-30
+        columns.append(layer.features @ np.linalg.solve(gram, design.T @ (target * weights)))
+    return np.clip(np.column_stack(columns), (cost, 1), known.max(axis=0))
+
+
+def _best_threshold(worths: Floats, savings: Floats) -> float:
+    """The bar above which asking on saves the most in all."""
+    order = worths.argsort()
+    stopped = int(np.concatenate([[0], savings[order].cumsum()]).argmin())
+    edges = np.concatenate([worths[order[:1]] / 2, worths[order], worths[order[-1:]] * 1.5])
+    return float(edges[stopped : stopped + 2].mean())
