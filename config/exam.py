@@ -1,15 +1,45 @@
 """A test as its author wrote it."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from config.catalogue import Language
 from config.measurement import Length, Parameters
 
+Kind = Literal["single", "multiple", "truefalse", "text", "number", "rating", "oral"]
+Difficulty = Literal["easy", "medium", "hard"]
+Unit = Literal["words", "characters"]
 
-class _Part(BaseModel, frozen=True, extra="forbid"):
+
+class _Part(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     pass
+
+
+class Wording(_Part, frozen=True):
+    """A part's texts in another language. Each part uses its own fields; one left out stays as it was."""
+
+    title: str = ""
+    description: str = ""
+    text: str = ""
+    choices: tuple[str, ...] = ()
+    passage: str = ""
+    explanation: str = ""
+    name: str = ""
+    meaning: str = ""
+    help: str = ""
+    watched: str = ""
+
+
+class Translatable(_Part, frozen=True):
+    translations: dict[Language, Wording] = {}
+
+    def in_language(self, language: Language) -> Self:
+        """The same, in its author's translation if there is one."""
+        wording = self.translations.get(language)
+        if wording is None:
+            return self
+        return self.model_copy(update={name: text for name, text in wording if text} | {"translations": {}})
 
 
 class Response(_Part, frozen=True):
@@ -24,14 +54,14 @@ class Response(_Part, frozen=True):
         return not self.chosen and self.typed is None
 
 
-class Item(_Part, frozen=True):
+class Item(Translatable, frozen=True):
     id: str
-    kind: Literal["single", "multiple", "truefalse", "text", "number", "rating", "oral"] = "single"
+    kind: Kind = "single"
     text: str
     choices: tuple[str, ...] = ()
     correct: tuple[str, ...] = ()
-    """Choice texts, accepted spellings, or numbers."""
-    tolerance: float = 0
+    """Choice texts, accepted spellings, or numbers. Any one is right, unless the kind is `multiple`."""
+    tolerance: Annotated[float, Field(ge=0)] = 0
     points: tuple[int, ...] = ()
     """A rating's points for each choice, already reversed for a reverse-scored item."""
     worrying_from: int | None = None
@@ -40,13 +70,21 @@ class Item(_Part, frozen=True):
     passage: str = ""
     explanation: str = ""
     picture: str = ""
+    """A web address, or a name in `Reading.media`. So is `audio`."""
     audio: str = ""
     topic: str = ""
-    difficulty: Literal["easy", "medium", "hard"] | None = None
+    difficulty: Difficulty | None = None
     always: bool = False
 
+    def in_language(self, language: Language) -> Self:
+        item = super().in_language(language)
+        if item.choices == self.choices:
+            return item
+        translated = dict(zip(self.choices, item.choices, strict=True))
+        return item.model_copy(update={"correct": tuple(translated[choice] for choice in self.correct)})
 
-class Level(_Part, frozen=True):
+
+class Level(Translatable, frozen=True):
     name: str
     meaning: str = ""
     from_total: int | None = None
@@ -58,10 +96,10 @@ class Sample(_Part, frozen=True):
     grade: int
 
 
-class Prompt(_Part, frozen=True):
+class Prompt(Translatable, frozen=True):
     id: str
     text: str
-    unit: Literal["words", "characters"] = "words"
+    unit: Unit = "words"
     min_length: int = 1
     max_length: int | None = None
     reference: str = ""
@@ -69,7 +107,7 @@ class Prompt(_Part, frozen=True):
     samples: tuple[Sample, ...] = ()
 
 
-class Health(_Part, frozen=True):
+class Health(Translatable, frozen=True):
     """What makes a test a health check."""
 
     help: str = ""
@@ -79,7 +117,7 @@ class Health(_Part, frozen=True):
     alert_names_person: bool = True
 
 
-class Exam(_Part, frozen=True):
+class Exam(Translatable, frozen=True):
     title: str
     description: str = ""
     language: Language = "en"
@@ -91,8 +129,19 @@ class Exam(_Part, frozen=True):
     parameters: Parameters | None = None
     health: Health | None = None
     anonymous: bool = False
-    keep_days: int | None = None
+    keep_days: Annotated[int, Field(ge=1, le=36_500)] | None = None
+    review: bool = False
+    """Whether respondents may see their mistakes and the key."""
 
     def in_language(self, language: Language) -> Self:
         """The same test, choice for choice, in its author's translation if there is one."""
-        return self
+        if language not in self.translations:
+            return self
+        parts = {
+            "language": language,
+            "items": tuple(item.in_language(language) for item in self.items),
+            "levels": tuple(level.in_language(language) for level in self.levels),
+            "prompts": tuple(prompt.in_language(language) for prompt in self.prompts),
+            "health": self.health and self.health.in_language(language),
+        }
+        return super().in_language(language).model_copy(update=parts)

@@ -27,4 +27,5 @@ ID_CHARACTERS = 64
 QUESTION_CHARACTERS = 3_500
 PASSAGE_CHARACTERS = 3_500
 NOTE_CHARACTERS = 3_000  # An explanation, a level's meaning, a description, help text.
+ANSWER_CHARACTERS = 500  # A typed short answer.
 ESSAY_CHARACTERS = 20_000

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from string import ascii_lowercase
 
 from config.exam import Item, Response
+from config.limits import ANSWER_CHARACTERS
 from config.text import fold, narrow, number_readings, parse_number
 
 TRUE_WORDS = frozenset("true t yes y right correct ○ ◯ 〇 ⭕ はい 正 正しい 正解 まる マル 真".split())  # noqa: SIM905
@@ -16,7 +17,6 @@ FALSE_WORDS = frozenset(
 _LABEL = re.compile(r"\(?([a-z])[.):。]?")
 _LABEL_AND_TEXT = re.compile(r"\(?([a-z])[.):] ?(.+)", re.IGNORECASE)
 _BETWEEN_CHOICES = re.compile(r"\s*(?:[,;、・&/+\n]|\band\b|と)\s*")
-_LONGEST_TYPED = 500
 
 
 def _spelling(text: str) -> str:
@@ -136,7 +136,7 @@ def understand(item: Item, typed: str, shown_order: Sequence[int] = ()) -> Respo
     `shown_order[0]` is the position in `item.choices` of the choice shown as A.
     """
     typed = typed.strip()
-    if not fold(typed) or len(typed) > max([_LONGEST_TYPED, *map(len, item.choices)]):
+    if not fold(typed) or len(typed) > max([ANSWER_CHARACTERS, *map(len, item.choices)]):
         return None
     order = shown_order or range(len(item.choices))
     if item.kind == "text":

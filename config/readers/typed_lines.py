@@ -1,0 +1,123 @@
+"""What each line of typed questions looks like, before its neighbours are considered."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from config.readers.keys import label_position
+from config.text import narrow
+
+_FIELDS = {
+    "answer": r"(?:correct |right )?(?:answers?|ans\.?)(?: key)?|key|correct|正解|正答|答え?|解答",
+    "explanation": r"explanation|feedback|解説",
+    "essay": r"essay(?: question| prompt)?|prompt|小論文|作文|課題",
+    "length": r"length|字数|文字数|語数",
+    "reference": r"reference(?: answer)?|model answer|模範解答",
+    "title": r"title|タイトル|題名",
+    "topic": r"topic|分野",
+}
+_FIELD = re.compile(
+    r"[【\[]?(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _FIELDS.items()) + r")"
+    r"(?:\s*[:：=＝】\]]|\s+[-–]\s|\s+(?=[A-Lア-シ①-⑫\d]$)|$)\s*",
+    re.IGNORECASE,
+)
+_QUESTION = re.compile(
+    r"(?:(?:q|question|Ｑ|問|問題|設問)\s?(\d{1,4})(?:\s*[.):．）：、]|\s|$)|第(\d{1,4})問[.:．：]?"
+    r"|(?:q|question|Ｑ|問|問題)\s?[:：])\s*",
+    re.IGNORECASE,
+)
+_LABEL = (
+    r"[(（]?(?P<label>[A-La-lＡ-Ｌａ-ｌア-シ]|\d{1,4})"
+    r"(?P<mark>[)）:：、]|(?<=\D)[.．](?![a-zA-Z]\.)|[.．](?!\d))"
+)
+_LABELLED = re.compile(
+    rf"(?P<star>[*＊✓✔✅○◯]\s*)?(?:{_LABEL}|(?P<bare>[①-⑫]|[ア-シ](?=\s))|(?P<bullet>[-•●]\s|・))\s*"
+)
+_LATER_LABEL = re.compile(r"(?<=\s)[*＊]?(?:[(（]?([A-La-lＡ-Ｌａ-ｌア-シ])[)）.．]|([①-⑫]))")
+_TICK = re.compile(
+    r"^[*＊✓✔✅]\s?(?=[^*\s])|(?<=[^*\s])\s?(?:[*＊✓✔✅]|[(（](?:correct|正解)[)）])$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    row: int
+    whole: str
+    role: str
+    """`plain`, `question`, `letter`, `number`, `circled`, `bullet`, or a key of `_FIELDS`."""
+    text: str
+    """Without its label."""
+    position: int = -1
+    """Zero-based."""
+    mark: str = ""
+    starred: bool = False
+    after_blank: bool = False
+
+    def as_choice(self) -> tuple[str, bool]:
+        """The choice's text, and whether it is marked as correct."""
+        text = _TICK.sub("", self.text) if self.text.count("*") < 2 else self.text
+        return text, self.starred or text != self.text
+
+
+def _classify(row: int, line: str) -> Line:
+    if found := _FIELD.match(line):
+        return Line(row, line, found.lastgroup or "", line[found.end() :])
+    if found := _QUESTION.match(line):
+        return Line(row, line, "question", line[found.end() :], int(found[1] or found[2] or 0) - 1)
+    if found := _LABELLED.match(line):
+        label, text, starred = found["label"] or found["bare"], line[found.end() :], bool(found["star"])
+        if found["bullet"]:
+            return Line(row, line, "bullet", text, starred=starred)
+        if label.isdecimal():
+            return Line(
+                row,
+                line,
+                "number",
+                text,
+                int(label) - 1,
+                narrow(line[0] + found["mark"]).lstrip("0123456789"),
+                starred,
+            )
+        if place := label_position(label):
+            return Line(
+                row, line, "letter" if place[0] == "letter" else "circled", text, place[1], "", starred
+            )
+    return Line(row, line, "plain", line)
+
+
+def _pieces(line: str) -> list[str]:
+    """A line such as `She ___. a) go b) goes`, cut before each label if they run in order."""
+    labels = [
+        (found.start(), place[1])
+        for found in _LATER_LABEL.finditer(" " + line)
+        if (place := label_position(found[1] or found[2]))
+    ]
+    begins_line = bool(labels) and labels[0][0] == 1
+    first = labels[0][1] if begins_line else 0
+    if len(labels) < 2 or [place for _, place in labels] != list(range(first, first + len(labels))):
+        return [line]
+    starts = [0, *(start - 1 for start, _ in labels)]
+    pieces = [line[start:end].strip() for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    return [piece for piece in pieces if piece]
+
+
+def _begins_choices(line: Line) -> bool:
+    return line.role in ("letter", "circled") and line.position == 0
+
+
+def lines_of(text: str) -> Iterator[Line]:
+    """The lines that are not blank. Choices that share a line come as a line each."""
+    raws = [(row, raw.strip()) for row, raw in enumerate(text.split("\n"), 1) if raw.strip()]
+    previous = 0
+    for index, (row, raw) in enumerate(raws):
+        whole = _classify(row, raw)
+        lines = [whole] if whole.role in _FIELDS else [_classify(row, piece) for piece in _pieces(raw)]
+        # In "Is (a) longer than (b)?" the labels belong to the question, if choices follow it.
+        if len(lines) > 1 and whole.role not in ("letter", "circled"):
+            following = [_classify(*other) for other in raws[index + 1 : index + 2]]
+            lines = [whole] if any(map(_begins_choices, following)) else lines
+        if len(lines) > 1 and not all(line.text for line in lines[1:]):
+            lines = [whole]
+        yield replace(lines[0], after_blank=row > previous + 1)
+        yield from lines[1:]
+        previous = row
