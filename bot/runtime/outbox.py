@@ -50,8 +50,13 @@ class Outbox(Consumer[Send]):
         await self.store.commit(to_commit(effects, self.transactor.clock(), {held.key: held.value}))
 
     async def _content(self, send: Send) -> bytes | None:
-        attachment = send.message.attachment
-        return (await self.store.read([blob_key(attachment.blob)]))[0] if attachment else None
+        if (attachment := send.message.attachment) is None:
+            return None
+        [content] = await self.store.read([blob_key(attachment.blob)])
+        if content is None and attachment.once:
+            # It was erased with somebody's data, and the message was only there to carry it.
+            raise Undeliverable
+        return content
 
     async def _confirm(self, held: Held[Send]) -> None:
         await self._presence.confirm()

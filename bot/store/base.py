@@ -83,11 +83,12 @@ class Store(ABC):
     def __init__(self, name: str) -> None:
         self.name = name
         """Says which store this is, with no password."""
-        self.patience = 5.0
+        self.patience = 3.0
         """Seconds for which an outage is waited out before StoreError. A server sets it to infinity."""
         self._complained = -math.inf
         self._waiting: list[tuple[Commit, asyncio.Future[bool]]] = []
         self._writer: asyncio.Task[None] | None = None
+        self._writing_since: float | None = None
         self._serials = count(1)
         self._bells: dict[str, asyncio.Event] = {}
         self._listener: asyncio.Task[None] | None = None
@@ -128,6 +129,11 @@ class Store(ABC):
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write_waiting())
         return await applied
+
+    @property
+    def stalled_seconds(self) -> float:
+        """For how long the commit in hand has waited."""
+        return 0.0 if self._writing_since is None else time.monotonic() - self._writing_since
 
     async def wait(self, queue: str) -> None:
         """Return when the queue or lane may have grown since the last wait, and at least once a second."""
@@ -203,7 +209,9 @@ class Store(ABC):
     async def _write_waiting(self) -> None:
         while group := self._waiting[:_LARGEST_GROUP]:
             del self._waiting[:_LARGEST_GROUP]
+            self._writing_since = time.monotonic()
             await self._write(group)
+            self._writing_since = None
 
     async def _write(self, group: list[tuple[Commit, asyncio.Future[bool]]]) -> None:
         commits = [commit for commit, _ in group]

@@ -151,6 +151,9 @@ class RedisStore(Store):
         await self._redis.aclose()
 
     def is_outage(self, error: Exception) -> bool:
+        if isinstance(error, exceptions.AuthenticationError):
+            # Waiting mends no password, but a running server must not take it for a fault in a message.
+            return self.patience == math.inf
         if isinstance(error, exceptions.ResponseError) and any(
             map(str(error).__contains__, _PASSING_REPLIES)
         ):

@@ -1,0 +1,93 @@
+"""The running bot: intake, dispatcher, health endpoint and, unless it runs elsewhere, the worker."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+
+from telegram.error import TelegramError
+
+from bot.channels.telegram.channel import TelegramChannel
+from bot.channels.telegram.client import Client, cause_of, connect, named_faults
+from bot.channels.telegram.polling import Poller
+from bot.channels.telegram.webhook import Webhook
+from bot.conversation.context import Site
+from bot.conversation.publishing import served_id
+from bot.conversation.router import COMMANDS
+from bot.runtime.child import child_worker
+from bot.runtime.dispatcher import Dispatcher
+from bot.runtime.intake import Intake
+from bot.runtime.lifecycle import run_gracefully
+from bot.runtime.served import Served, publish, seed_for_run, wait_for_plans
+from bot.runtime.web import WebServer
+from bot.store import open_store
+from bot.store.durability import refuse_loss
+from config.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+async def serve(
+    settings: Settings,
+    tests: Sequence[Served],
+    *,
+    planned_first: bool,
+    own_worker: bool,
+    take_over: bool,
+    seed: int | None,
+) -> None:
+    async with AsyncExitStack() as stack:
+        store = await stack.enter_async_context(await open_store(settings))
+        await refuse_loss(store, settings)
+        client = await stack.enter_async_context(connect(settings))
+        channel = TelegramChannel(client, settings.mitate_send_rate)
+        intake = Intake(store, channel, settings.flood_limit)
+        url = settings.mitate_webhook_url
+        source = Webhook(client, intake, url) if url else Poller(client, intake, take_over=take_over)
+
+        server = WebServer(store, lambda: source.deaf_since is None)
+        if url or "port" in settings.model_fields_set:
+            await stack.enter_async_context(server.listening(settings.mitate_host, settings.port))
+        if isinstance(source, Poller):
+            with named_faults(settings):
+                await source.prepare()
+
+        site = Site(client.username, settings.mitate_instructors, tuple(served_id(t.name) for t in tests))
+        await publish(store, site, tests)
+        if own_worker:
+            await stack.enter_async_context(child_worker())
+        if planned_first:
+            await wait_for_plans(store, site, tests)
+
+        server.open(source.receive if isinstance(source, Webhook) else None)
+        if isinstance(source, Webhook):
+            with named_faults(settings):
+                await source.prepare()
+        stack.callback(asyncio.create_task(_set_commands(client)).cancel)
+        log.info(
+            "Serving https://t.me/%s by %s from %s",
+            site.username,
+            "webhook" if url else "polling",
+            store.name,
+        )
+        for test_id in site.listed:
+            log.info("  https://t.me/%s?start=%s", site.username, test_id)
+
+        if seed is not None:
+            log.warning("With --seed, links and the order of choices can be guessed: use it for trials only")
+        store.patience = math.inf
+        dispatcher = Dispatcher(
+            store, channel, site, seed=await seed_for_run(store, seed), deaf_since=lambda: source.deaf_since
+        )
+        stack.push_async_callback(dispatcher.hand_over)
+        await run_gracefully(dispatcher.run(source.listen), dispatcher.wind_down)
+
+
+async def _set_commands(client: Client) -> None:
+    try:
+        for language, commands in COMMANDS.items():
+            code = None if language == "en" else language
+            await client.set_my_commands(list(commands.items()), language_code=code)
+    except TelegramError as error:
+        log.warning("The menu of commands was not updated: %s", cause_of(error))

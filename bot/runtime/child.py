@@ -1,0 +1,60 @@
+"""A worker process that lives as long as this one."""
+
+import asyncio
+import logging
+import os
+import subprocess
+import sys
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import IO
+
+log = logging.getLogger(__name__)
+
+# -P: a folder named bot or config in the working directory must not shadow ours.
+_COMMAND = (sys.executable, "-P", "-m", "mitate", "worker", "--attached")
+_LONGEST_PAUSE_SECONDS = 30
+
+
+@asynccontextmanager
+async def child_worker(
+    settings: Mapping[str, str] | None = None, output: IO[bytes] | int | None = None
+) -> AsyncIterator[None]:
+    """Start `mitate worker`, and again whenever it ends. `settings` are added to its environment."""
+    supervisor = asyncio.create_task(_supervise({**os.environ, **(settings or {})}, output))
+    try:
+        yield
+    finally:
+        supervisor.cancel()
+        await asyncio.wait([supervisor])
+
+
+async def _supervise(environment: Mapping[str, str], output: IO[bytes] | int | None) -> None:
+    pause = 0.5
+    while True:
+        began = time.monotonic()
+        try:
+            status = await _run(environment, output)
+        except OSError as error:
+            log.warning("The worker could not be started: %s", error)
+        else:
+            # Not a fault: Ctrl-C reaches the worker too, a moment before this process stops.
+            log.log(logging.WARNING if status else logging.DEBUG, "The worker ended with status %s", status)
+        pause = 1 if time.monotonic() - began > 10 else min(2 * pause, _LONGEST_PAUSE_SECONDS)
+        await asyncio.sleep(pause)
+
+
+async def _run(environment: Mapping[str, str], output: IO[bytes] | int | None) -> int:
+    worker = await asyncio.create_subprocess_exec(
+        *_COMMAND, stdin=subprocess.PIPE, stdout=output, stderr=output, env=environment
+    )
+    assert worker.stdin is not None
+    try:
+        return await worker.wait()
+    finally:
+        worker.stdin.close()
+        try:
+            await asyncio.wait_for(worker.wait(), timeout=6)
+        except TimeoutError:
+            worker.kill()

@@ -1,0 +1,65 @@
+import sqlite3
+
+import pytest
+
+from bot.store import StoreError, open_store
+from bot.store.durability import risks
+from bot.store.opening import FILE_NAME
+from config.settings import Settings
+from tests.support.redis_server import RedisServer
+
+NO_AOF = ("--appendonly", "no")
+EVICTS = ("--maxmemory-policy", "allkeys-lru")
+HIDDEN = ("--rename-command", "CONFIG", "")
+
+
+async def judged(**given):
+    settings = Settings(_env_file=None, **given)
+    async with await open_store(settings) as store:
+        return [[one.key.removeprefix("runtime.") for one in found] for found in await risks(store, settings)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "accepted", "refusals", "warnings"),
+    [
+        ((), "", [], []),
+        ((*NO_AOF, "--save", "60 1"), "", [], ["redis_snapshots"]),
+        ((*NO_AOF, *EVICTS), "", ["redis_evicts", "redis_forgets"], []),
+        ((*NO_AOF, *EVICTS), "eviction", ["redis_forgets"], []),
+        ((*NO_AOF, *EVICTS), "eviction, no-persistence", [], []),
+        ((*NO_AOF, *HIDDEN, "--rename-command", "INFO", ""), "", [], ["redis_hidden"]),
+        ((*EVICTS, *HIDDEN), "", ["redis_evicts"], []),
+    ],
+)
+async def test_a_redis_that_would_lose_data_is_refused(tmp_path, arguments, accepted, refusals, warnings):
+    with RedisServer(tmp_path, *arguments) as server:
+        assert await judged(redis_url=server.url, mitate_accept_risks=accepted) == [refusals, warnings]
+
+
+async def test_the_embedded_store_is_refused_where_the_disk_is_wiped(tmp_path, monkeypatch):
+    assert await judged(mitate_data_dir=tmp_path) == [[], []]
+    monkeypatch.setenv("DYNO", "web.1")
+    assert await judged(mitate_data_dir=tmp_path) == [["disk_is_wiped"], []]
+
+
+async def test_a_store_of_another_format_is_left_alone(store, store_settings, shared_redis):
+    if store_settings.redis_url:
+        shared_redis.client.set("mitate:format", 99)
+    else:
+        sqlite3.connect(store_settings.mitate_data_dir / FILE_NAME).execute("PRAGMA user_version = 99")
+    with pytest.raises(StoreError, match="format 99"):
+        await open_store(store_settings)
+
+
+async def test_an_unusable_store_is_named_without_its_password(tmp_path):
+    (tmp_path / FILE_NAME).write_text("not a database, but long enough to be read as one", "utf-8")
+    with pytest.raises(StoreError, match="not a database"):
+        await judged(mitate_data_dir=tmp_path)
+    with RedisServer(tmp_path, "--requirepass", "right") as server:
+        for url, cause in (
+            (f"redis://:hunter2@127.0.0.1:{server.port}", "password"),
+            ("hunter2", "REDIS_URL"),
+        ):
+            with pytest.raises(StoreError, match=cause) as raised:
+                await judged(redis_url=url)
+            assert "hunter2" not in str(raised.value)

@@ -1,0 +1,60 @@
+import asyncio
+import signal
+import socket
+from pathlib import Path
+
+import aiohttp
+
+from tests.support.processes import free_port
+from tests.support.waiting import until
+
+TABLE = "level,e1,e2,e3\nhigh,0.9,0.8,0.6\nlow,0.6,0.2,0.5\n"
+
+
+def children(process):
+    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text("ascii").split()
+
+
+def has_ended(pid):
+    status = Path(f"/proc/{pid}/status")
+    return not status.exists() or "zombie" in status.read_text("ascii")
+
+
+async def test_a_served_file_is_taken_across_a_kill_and_two_sigterms(api, deployment):
+    (deployment.folder / "oral.csv").write_text(TABLE, "utf-8")
+    bot = await deployment.serve("oral.csv", "--questions", "2")
+    ana = api.person("Ana")
+    ana.say("/start oral")
+    await ana.hears("Right")
+    assert {language for _, language in api.commands} == {"", "ja"}
+    async with aiohttp.request("GET", f"http://127.0.0.1:{bot.port}/health") as response:
+        assert (await response.json())["status"] == "ok"
+
+    [worker] = children(bot)
+    bot.signal(signal.SIGKILL)
+    await until(lambda: has_ended(worker), "the worker to follow its parent")
+
+    bot = await deployment.serve("oral.csv", "--questions", "2", "--no-worker", webhook=True)
+    ana.tap("Right")
+    await ana.hears("Right")
+    ana.tap("Right")
+    await ana.hears("high")
+    bot.signal(signal.SIGTERM)
+    await asyncio.sleep(0.01)
+    assert (await bot.stop()).status == 0
+    assert not api.open_taps
+    assert api.token not in deployment.output
+    assert "Traceback" not in deployment.output
+
+
+async def test_what_stops_start_up_is_named_in_one_line(api, deployment):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        faults = {
+            "TELEGRAM_BOT_TOKEN": {"TELEGRAM_BOT_TOKEN": "1:wrong"},
+            "Redis at": {"REDIS_URL": f"redis://127.0.0.1:{free_port()}"},
+            "PORT": {"PORT": taken.getsockname()[1], "MITATE_HOST": "127.0.0.1"},
+        }
+        ended = await asyncio.gather(*(deployment.run("serve", "paper", **one) for one in faults.values()))
+    for cause, process in zip(faults, ended, strict=True):
+        [line] = process.output.splitlines()
+        assert (process.status, cause in line) == (2, True)
