@@ -21,6 +21,7 @@ class Wording(_Part, frozen=True):
 
     title: str = ""
     description: str = ""
+    instructions: str = ""
     text: str = ""
     choices: tuple[str, ...] = ()
     passage: str = ""
@@ -105,6 +106,8 @@ class Prompt(Translatable, frozen=True):
     reference: str = ""
     scale: tuple[int, int] = (1, 5)
     samples: tuple[Sample, ...] = ()
+    model_written: bool = False
+    """Whether the samples are model-written and model-labelled."""
 
 
 class Health(Translatable, frozen=True):
@@ -120,6 +123,8 @@ class Health(Translatable, frozen=True):
 class Exam(Translatable, frozen=True):
     title: str
     description: str = ""
+    instructions: str = ""
+    """A questionnaire's stem, shown above every question."""
     language: Language = "en"
     items: tuple[Item, ...] = ()
     levels: tuple[Level, ...] = ()

@@ -24,6 +24,7 @@ ROSTER = 5_000
 # A question, its choices and its passage must each fit Telegram's 4,096-character message.
 TITLE_CHARACTERS = 200
 ID_CHARACTERS = 64
+NAME_CHARACTERS = 100
 QUESTION_CHARACTERS = 3_500
 PASSAGE_CHARACTERS = 3_500
 NOTE_CHARACTERS = 3_000  # An explanation, a level's meaning, a description, help text.

@@ -69,7 +69,8 @@ SETTINGS = lookup(
     _words(
         {
             "title": "タイトル|題名|テスト名",
-            "description": "instructions|introduction|説明|教示",
+            "description": "introduction|説明",
+            "instructions": "stem|教示|教示文",
             "language": "言語",
             "review": "show answers|復習|解答の表示",
             "anonymous": "匿名",

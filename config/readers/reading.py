@@ -112,6 +112,8 @@ def finish(draft: Draft, folder: Folder, language: Language) -> Reading:
     )
     if faults := whole_faults(exam):
         raise InputError(*skipped, *(found.model_copy(update={"source": draft.source}) for found in faults))
+    if exam.health and not exam.levels:
+        draft.note("no_bands", None)
     used = {name for item in exam.items for name in (item.picture, item.audio)}
     media = {name: content for name, content in draft.media.items() if name in used}
     return Reading(exam, tuple(skipped), media, tuple(draft.notes))

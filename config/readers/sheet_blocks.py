@@ -3,6 +3,7 @@
 Each may have a sheet of its own, or stand above or below the questions, as it must in a CSV file.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -51,8 +52,10 @@ def _block_begun_by(row: Row, inside: str) -> str | None:
     if len(filled) <= 4:
         keys = [header_key(cell) for cell in filled]
         for name, known in _BLOCK_HEADINGS.items():
-            found = {known.get(key) for key in keys}
-            if None not in found and len(found) == len(keys) > 1 and _BLOCKS[name][1] <= found:
+            found = {known[key] for key in keys if key in known}
+            # Within the questions, only a row of nothing but headings is one.
+            strays = 0 if inside == "questions" or _QUESTION_WORDS.intersection(keys) else 1
+            if len(found) >= max(2, len(keys) - strays) and _BLOCKS[name][1] <= found:
                 return name
     if inside == "questions":
         return None
@@ -98,12 +101,12 @@ def read_levels(draft: Draft, block: Grid) -> None:
     for row in table.rows:
         with draft.reading(row.number, table.source):
             start = _lowest_total(table.get(row, "from"))
-            if start is None and "to" in table.columns:
-                raise unusable("blank_cell", column="from")
+            # Without its totals, a level would silently begin at the default for a quiz.
+            if start is None and row != table.rows[0]:
+                raise unusable("level_without_total")
             name, meaning = table.get(row, "level"), table.get(row, "meaning")
             draft.levels.append(Level(name=name, meaning=meaning, from_total=start))
-    if all(level.from_total is not None for level in draft.levels):
-        draft.levels.sort(key=lambda level: level.from_total or 0)
+    draft.levels.sort(key=lambda level: -math.inf if level.from_total is None else level.from_total)
 
 
 def read_scale(draft: Draft, block: Grid) -> Scale:

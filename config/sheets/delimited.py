@@ -62,4 +62,10 @@ def read_delimited(text: str, source: str, allowance: Allowance = UPLOAD) -> Gri
     delimiter = _delimiter(text)
     if text.count(delimiter) + text.count("\n") > 2 * allowance.cells:
         raise InputError(fault("sheets.too_many_cells", source=source, limit=allowance.cells))
-    return Grid(source, "", [row for row in _records(text, delimiter, source) if any(row.cells)], delimiter)
+    rows, empty_rows = [], []
+    for row in _records(text, delimiter, source):
+        if any(row.cells):
+            rows.append(row)
+        elif len(row.cells) > 1:
+            empty_rows.append(row.number)
+    return Grid(source, "", rows, delimiter, tuple(empty_rows))

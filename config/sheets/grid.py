@@ -29,6 +29,8 @@ class Grid:
     """Without the blank ones. Cells are stripped."""
     delimiter: str = ""
     """Empty for a workbook."""
+    empty_rows: tuple[int, ...] = ()
+    """The numbers of a text file's lines that hold nothing but delimiters."""
 
 
 class Allowance(NamedTuple):

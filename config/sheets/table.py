@@ -38,6 +38,8 @@ class Table:
     overlong: list[Fault]
     """Rows left out because they have more cells than the header."""
     delimiter: str
+    empty_rows: list[int]
+    """The numbers of the lines below the header that hold nothing but delimiters."""
 
     def get(self, row: Row, name: str) -> str:
         """The cell in a named column; empty if the sheet has no such column."""
@@ -112,6 +114,7 @@ def _table(grid: Grid, at: int, columns: dict[str, int]) -> Table:
         grid.rows[:at],
         overlong,
         grid.delimiter,
+        [number for number in grid.empty_rows if number > header.number],
     )
 
 

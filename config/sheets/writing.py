@@ -77,7 +77,8 @@ def _with_rows(part: str, rows: Sequence[Sequence[Cell]], style: int) -> str:
     lines = []
     for number, row in enumerate(rows, 2):
         end = f'{number}"'
-        line = "".join([f'<c r="{at}{end}{cells[cell]}' for at, cell in zip(letters, row, strict=False)])
+        placed = zip(letters, row, strict=False)
+        line = "".join([f'<c r="{at}{end}{cells[cell]}' for at, cell in placed if cell is not None])
         lines.append(f'<row r="{end}>{line}</row>')
     part = re.sub(r"<dimension [^>]*>", "", part)  # Optional, and no longer true.
     return part.replace("</sheetData>", "".join(lines) + "</sheetData>")
