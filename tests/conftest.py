@@ -3,6 +3,7 @@ import pytest
 from bot.store import open_store
 from config.settings import Settings
 from tests.support.botapi import BotApi
+from tests.support.chat import Chat
 from tests.support.processes import Deployment
 from tests.support.redis_server import RedisServer
 
@@ -42,3 +43,11 @@ async def store(store_settings):
     """Each test that takes this runs once on SQLite and once on Redis."""
     async with await open_store(store_settings) as opened:
         yield opened
+
+
+@pytest.fixture
+async def chat(tmp_path):
+    """For transcripts. For both stores, make `Chat(store, store_settings)` instead."""
+    settings = Settings(_env_file=None, redis_url=None, mitate_data_dir=tmp_path / "chat")
+    async with await open_store(settings) as opened:
+        yield Chat(opened, settings)

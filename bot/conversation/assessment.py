@@ -34,7 +34,7 @@ def assess(form: Form, listing: Listing, attempt: Attempt) -> Assessment:
     items = form.exam.items
     if not items:
         return Assessment()
-    model, outcomes = form.model, form.outcomes(listing, attempt)
+    model, outcomes = form.corrected_model(listing), form.outcomes(listing, attempt)
     declined = sum(one is None for one in outcomes.values())
     answered = len(outcomes) - declined
     if attempt.cut_short and model.asks_everything and not form.exam.health:

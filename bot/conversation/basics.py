@@ -22,7 +22,7 @@ def show_help(turn: Turn, _argument: str) -> None:
 @routes.on("command", "cancel")
 def cancel(turn: Turn, _argument: str) -> None:
     if turn.session.awaiting:
-        turn.session.awaiting, turn.session.pasted = None, ""
+        turn.session.awaiting = None
         turn.reply(turn.say("basics.cancelled"))
     elif sitting := current_sitting(turn):
         sitting.attempt.set_aside = True

@@ -59,8 +59,7 @@ def _related(record: Record | None) -> list[str]:
     ]
 
 
-def erase(ledger: Ledger, keys: Iterable[str], index: str) -> None:
-    """Delete keys found in `index`."""
+def erase(ledger: Ledger, keys: Iterable[str]) -> None:
     wanted = list(keys)
     ledger.load(key for key in wanted if key.partition(":")[0] in KINDS)
     ledger.load([related for key in wanted for related in _related(record_at(ledger, key))])
@@ -76,7 +75,7 @@ def erase(ledger: Ledger, keys: Iterable[str], index: str) -> None:
             case Record() as record:
                 ledger.delete(record)
             case None:
-                ledger.remove(key, [index])
+                ledger.remove(key)
 
 
 @routes.on("notice", "attempt-expired")

@@ -22,6 +22,7 @@ class Form:
         self.positions = {item.id: position for position, item in enumerate(self.exam.items)}
         self._plan = plan
         self._translations: dict[Language, Exam] = {}
+        self._corrected: tuple[dict[str, tuple[str, ...]], Model] | None = None
 
     @staticmethod
     def keys(version_id: str) -> list[str]:
@@ -53,6 +54,15 @@ class Form:
         item = self.exam.items[position]
         key = listing.keys.get(self.wordings[position]) if listing.keys else None
         return item if key is None else item.model_copy(update={"correct": key})
+
+    def corrected_model(self, listing: Listing) -> Model:
+        """An item fitted under a wrong key would count a right answer against the respondent, so it loses its fit."""
+        if not listing.keys or self.exam.parameters is None:
+            return self.model
+        if self._corrected is None or self._corrected[0] != listing.keys:
+            items = tuple(self.keyed_item(listing, item.id) for item in self.exam.items)
+            self._corrected = dict(listing.keys), build_model(self.exam.model_copy(update={"items": items}))
+        return self._corrected[1]
 
     def outcomes(self, listing: Listing, attempt: Attempt) -> dict[int, int | None]:
         """The attempt's answers as the engine takes them, marked by the present key."""

@@ -32,7 +32,7 @@ class Ledger:
 
     @cached_property
     def random(self) -> Random:
-        return Random(self.context.seed)
+        return Random(f"{self.context.seed}:{self.now}")
 
     def new_id(self, length: int = 12) -> str:
         return "".join(self.random.choices(_ID_LETTERS, k=length))
@@ -78,14 +78,14 @@ class Ledger:
 
     def delete(self, record: Record) -> None:
         self._records[record.key] = None
-        self.remove(record.key, {*self._listed_before.get(record.key, ()), *record.indexes()})
+        self.remove(record.key)
 
     def write(self, key: str, value: bytes, listed: Mapping[str, float] | None = None) -> None:
         self._writes[key] = Write(key, value, listed or {})
 
-    def remove(self, key: str, unlisted: Iterable[str] = ()) -> None:
-        earlier = self._writes[key].unlisted if key in self._writes else ()
-        self._writes[key] = Write(key, None, unlisted=tuple(sorted({*earlier, *unlisted})))
+    def remove(self, key: str) -> None:
+        """Deleting a key takes it out of every index too."""
+        self._writes[key] = Write(key, None)
 
     def do(self, *effects: Effect) -> None:
         self._others.extend(effects)

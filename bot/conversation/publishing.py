@@ -31,8 +31,7 @@ def store_version(ledger: Ledger, test_id: str, exam: Exam, media: Mapping[str, 
     """The same content always gets the same id."""
     content = f"{test_id}\n{exam.model_dump_json()}\n{sorted(media.items())}"
     version = Version(id=digest(content, 8), test=test_id, exam=exam, media=dict(media))
-    if ledger.read(version.key) is None:
-        ledger.put(version)
+    ledger.put(version)
     return version
 
 

@@ -8,6 +8,7 @@ from bot.conversation.grading import features as grading
 from bot.conversation.health import alerts, repeats
 from bot.conversation.health.safety import help_text, recent_help
 from bot.conversation.instructor import features as instructor
+from bot.conversation.instructor.uploads import offer_to_import
 from bot.conversation.ledger import Stale
 from bot.conversation.publishing import served_id
 from bot.conversation.respondent import answering, beginning, flow, history, menu, writing
@@ -18,6 +19,7 @@ from bot.conversation.turn import Turn
 from bot.conversation.voice import message, paragraphs
 from bot.records.people import Session
 from config.catalogue import LANGUAGES, plain
+from config.errors import InputError
 
 _ROUTES = Routes(
     *(one.routes for one in (basics, privacy, erasure, alerts, repeats)),
@@ -44,6 +46,10 @@ def step(event: Event, context: Context) -> list[Effect]:
     except Stale:
         turn = Turn(event, context)
         _refuse(turn)
+    except InputError as error:
+        # Nothing of the failed step is kept, so whatever was being waited for still is.
+        turn = Turn(event, context)
+        turn.reply(paragraphs(error.describe(turn.language), turn.say("teach.try_again")))
     return turn.effects()
 
 
@@ -130,7 +136,7 @@ def _awaited(turn: Turn, what: Text | Edited | Upload | Unsupported) -> bool:
 def _unprompted(turn: Turn, what: Text | Edited | Upload | Unsupported) -> None:
     sitting = current_sitting(turn)
     if sitting is None:
-        if not (isinstance(what, Upload) and instructor.offer_to_import(turn, what)):
+        if not (isinstance(what, Upload) and offer_to_import(turn, what)):
             turn.reply(paragraphs(recent_help(turn), turn.say("basics.idle")))
         return
     item, prompt = sitting.item, sitting.prompt

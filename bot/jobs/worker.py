@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from bot.conversation.context import Site
 from bot.conversation.effects import Job, Notify, Timer, Write
 from bot.conversation.events import Notice
+from bot.conversation.ledger import Stale
 from bot.jobs.registry import HANDLERS
 from bot.jobs.workshop import Workshop
 from bot.runtime.channel import Files
@@ -117,7 +118,8 @@ class Worker:
                 raise WorkerDied
             handler = await self._handler(queued.job.name)
             workshop = Workshop(self._transactor, self._settings, self._files, claim)
-            with suppress(Withdrawn):
+            # Stale: what the job was about is gone, or is no longer its asker's.
+            with suppress(Withdrawn, Stale):
                 await handler(queued.job, workshop)
         except Exception as error:
             if self._strict:

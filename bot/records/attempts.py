@@ -36,6 +36,8 @@ class Attempt(Record):
     finished: float | None = None
     cut_short: Literal["time", "deadline"] | None = None
     set_aside: bool = False
+    marks_told: str = ""
+    """A digest of the marks last announced after a corrected key, so that nobody is told twice."""
 
     asking: str | None = None
     """The item on screen. None while an essay is being written, and at the end."""

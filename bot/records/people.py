@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from bot.records.base import Record, person_index
 from config.catalogue import Language
+from config.exam import Prompt
 
 
 class Awaiting(BaseModel, frozen=True):
@@ -26,7 +27,6 @@ class Session(Record):
     language_chosen: bool = False
     attempt: str | None = None
     awaiting: Awaiting | None = None
-    pasted: str = ""
     tests: list[str] = []
     """The tests that they have begun, the latest last."""
     classes: list[str] = []
@@ -113,3 +113,34 @@ class Member(Record):
 
 def members_index(class_id: str) -> str:
     return f"members:{class_id}"
+
+
+class Sketch(Record):
+    """The essay assignment that the instructor with the same id is typing."""
+
+    kind: ClassVar[str] = "sketch"
+
+    class_id: str
+    replaces: str = ""
+    title: str
+    prompts: list[Prompt] = []
+
+    def indexes(self) -> Mapping[str, float]:
+        return {person_index(self.id): 0}
+
+
+class Paste(Record):
+    """Text that the person with the same id has pasted, until a job has read it."""
+
+    kind: ClassVar[str] = "paste"
+
+    purpose: list[str]
+    parts: list[str] = []
+
+    @property
+    def text(self) -> str:
+        """Clients cut at a blank line where they can, and drop it."""
+        return "\n\n".join(self.parts)
+
+    def indexes(self) -> Mapping[str, float]:
+        return {person_index(self.id): 0}

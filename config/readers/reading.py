@@ -16,7 +16,7 @@ from config.readers.folders import Folder
 from config.readers.validation import part_fault, whole_faults
 from config.text import is_japanese, narrow
 
-_MEDIA_SUFFIXES = {"picture": (".png", ".jpg", ".jpeg", ".gif", ".webp"), "audio": (".mp3", ".m4a", ".ogg")}
+MEDIA_SUFFIXES = {"picture": (".png", ".jpg", ".jpeg", ".gif", ".webp"), "audio": (".mp3", ".m4a", ".ogg")}
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def _with_ids(draft: Draft) -> Iterator[tuple[Entry, str]]:
 
 
 def _fetch_media(item: Item, folder: Folder, media: dict[str, bytes]) -> None:
-    for use, suffixes in _MEDIA_SUFFIXES.items():
+    for use, suffixes in MEDIA_SUFFIXES.items():
         name = getattr(item, use)
         if not name or re.fullmatch(r"https?://[^\s/]+\S*", name):
             continue

@@ -1,11 +1,21 @@
 """The routes of this package."""
 
-from bot.conversation.events import Upload
-from bot.conversation.routes import Routes
-from bot.conversation.turn import Turn
+from bot.conversation.instructor import (
+    assignments,
+    classes,
+    deadlines,
+    exams,
+    health_rules,
+    home,
+    invitations,
+    levels,
+    proposals,
+    questions,
+    rules,
+    uploads,
+)
 
-FEATURES: tuple[Routes, ...] = ()
-
-
-def offer_to_import(turn: Turn, upload: Upload) -> bool:
-    return False
+FEATURES = (
+    *(one.routes for one in (home, invitations, classes, uploads, assignments)),
+    *(one.routes for one in (exams, rules, deadlines, health_rules, questions, levels, proposals)),
+)

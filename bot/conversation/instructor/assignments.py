@@ -1,0 +1,157 @@
+"""Typing an essay assignment: a title, then each prompt with its length and reference answer."""
+
+import re
+
+from bot.conversation.access import own_class, own_test
+from bot.conversation.effects import Send
+from bot.conversation.instructor.authoring import create_test, preview, revised
+from bot.conversation.instructor.widgets import ask_again, back, typed_title
+from bot.conversation.ledger import Stale
+from bot.conversation.publishing import propose
+from bot.conversation.routes import Routes
+from bot.conversation.turn import Turn
+from bot.conversation.voice import lines
+from bot.records.people import Sketch
+from config.exam import Exam, Prompt
+from config.limits import ESSAY_CHARACTERS, PROMPTS, QUESTION_CHARACTERS
+from config.text import is_japanese, narrow
+
+routes = Routes()
+
+_RANGE = re.compile(
+    r"(?:(?P<low>\d{1,6}) ?(?:字|語)? ?(?:-|~|to|から) ?)?(?P<high>\d{1,6}) ?(?P<unit>words?|語|char\w*|文?字|点)?(?:以内|まで)?"
+)
+_WIDEST_SCALE = 100
+
+
+def _typed_range(text: str) -> re.Match[str] | None:
+    return _RANGE.fullmatch(narrow(text).lower().replace(",", ""))
+
+
+def _sketch(turn: Turn, prompts: int | None = None) -> Sketch:
+    """`prompts` is how many it had when a button was made, so that an old button changes nothing."""
+    sketch = turn.need(Sketch, turn.person)
+    if prompts is not None and (prompts != len(sketch.prompts) or not prompts):
+        raise Stale
+    return sketch
+
+
+def _change_last(turn: Turn, sketch: Sketch, **changes: object) -> None:
+    sketch.prompts[-1] = sketch.prompts[-1].model_copy(update=changes)
+    turn.put(sketch)
+
+
+@routes.on("tap", "add-essay")
+def ask_title(turn: Turn, class_id: str, replaces: str) -> None:
+    own_class(turn, turn.person, class_id)
+    turn.expect("sketch-title", class_id, replaces)
+    turn.show(turn.say("assign.ask_title"), [back(turn, "class", class_id)])
+
+
+@routes.on("text", "sketch-title")
+def take_title(turn: Turn, text: str, class_id: str, replaces: str) -> None:
+    if title := typed_title(turn, text):
+        turn.put(Sketch(id=turn.person, class_id=class_id, replaces=replaces, title=title))
+        ask_prompt(turn)
+
+
+@routes.on("tap", "sketch-prompt")
+def ask_prompt(turn: Turn) -> None:
+    count = len(_sketch(turn).prompts)
+    if count >= PROMPTS:
+        raise Stale
+    turn.expect("sketch-prompt")
+    turn.show(turn.say("assign.ask_prompt", number=count + 1))
+
+
+@routes.on("text", "sketch-prompt")
+def take_prompt(turn: Turn, text: str) -> None:
+    sketch = _sketch(turn)
+    if len(text) > QUESTION_CHARACTERS:
+        ask_again(turn, turn.say("teach.too_long", most=QUESTION_CHARACTERS))
+        return
+    count = len(sketch.prompts) + 1
+    prompt = Prompt(id=f"essay{count}", text=text, unit="characters" if is_japanese(text) else "words")
+    if sketch.prompts:
+        prompt = prompt.model_copy(update={"scale": sketch.prompts[-1].scale})
+    sketch.prompts.append(prompt)
+    turn.put(sketch)
+    turn.expect("sketch-length")
+    turn.reply(turn.say(f"assign.ask_{prompt.unit}"), [turn.button("assign.no_limits", "sketch-any", count)])
+
+
+@routes.on("text", "sketch-length")
+def take_length(turn: Turn, text: str) -> None:
+    sketch, typed = _sketch(turn), _typed_range(text)
+    least, most = (max(1, int(typed["low"] or 1)), int(typed["high"])) if typed else (1, 0)
+    if typed is None or not least <= most <= ESSAY_CHARACTERS:
+        ask_again(turn, turn.say("assign.bad_length", most=ESSAY_CHARACTERS))
+        return
+    unit = sketch.prompts[-1].unit
+    if typed["unit"]:
+        unit = "words" if typed["unit"].startswith(("word", "語")) else "characters"
+    _change_last(turn, sketch, min_length=least, max_length=most, unit=unit)
+    ask_reference(turn, len(sketch.prompts))
+
+
+@routes.on("tap", "sketch-any")
+def ask_reference(turn: Turn, prompts: int) -> None:
+    _sketch(turn, prompts)
+    turn.expect("sketch-reference")
+    turn.show(turn.say("assign.ask_reference"), [turn.button("assign.no_reference", "sketch-next", prompts)])
+
+
+@routes.on("text", "sketch-reference")
+def take_reference(turn: Turn, text: str) -> None:
+    sketch = _sketch(turn)
+    _change_last(turn, sketch, reference=text)
+    ask_what_next(turn, len(sketch.prompts))
+
+
+@routes.on("tap", "sketch-next")
+def ask_what_next(turn: Turn, prompts: int) -> None:
+    sketch = _sketch(turn, prompts)
+    low, high = sketch.prompts[-1].scale
+    turn.show(
+        lines(
+            turn.say("assign.so_far", title=sketch.title, count=prompts),
+            turn.say("assign.scale", low=low, high=high),
+        ),
+        [
+            turn.button("assign.another", "sketch-prompt") if prompts < PROMPTS else None,
+            turn.button("assign.change_scale", "sketch-scale", prompts),
+            turn.button("assign.finish", "sketch-done", prompts),
+        ],
+    )
+
+
+@routes.on("tap", "sketch-scale")
+def ask_scale(turn: Turn, prompts: int) -> None:
+    _sketch(turn, prompts)
+    turn.expect("sketch-scale")
+    turn.show(turn.say("assign.ask_scale", most=_WIDEST_SCALE), [back(turn, "sketch-next", prompts)])
+
+
+@routes.on("text", "sketch-scale")
+def take_scale(turn: Turn, text: str) -> None:
+    sketch, typed = _sketch(turn), _typed_range(text)
+    if typed is None or typed["low"] is None or not int(typed["low"]) < int(typed["high"]) <= _WIDEST_SCALE:
+        ask_again(turn, turn.say("assign.ask_scale", most=_WIDEST_SCALE))
+        return
+    _change_last(turn, sketch, scale=(int(typed["low"]), int(typed["high"])))
+    ask_what_next(turn, len(sketch.prompts))
+
+
+@routes.on("tap", "sketch-done")
+def finish(turn: Turn, prompts: int) -> None:
+    sketch = _sketch(turn, prompts)
+    turn.delete(sketch)
+    if sketch.replaces:
+        listing = own_test(turn, turn.person, sketch.replaces)
+        propose(
+            turn, listing, revised(turn, listing, title=sketch.title, prompts=sketch.prompts), turn.person
+        )
+        return
+    exam = Exam(title=sketch.title, language=turn.language, prompts=tuple(sketch.prompts))
+    listing = create_test(turn, turn.person, sketch.class_id, exam, {})
+    turn.do(Send(to=turn.person, message=preview(turn, turn.voice, listing)))

@@ -1,0 +1,86 @@
+"""A new version that waits for approval: what it would change, and publishing or discarding it."""
+
+import json
+
+from bot.conversation.access import own_test
+from bot.conversation.effects import Message, Send
+from bot.conversation.forms import load_form
+from bot.conversation.instructor.descriptions import has_safety_item, overview
+from bot.conversation.instructor.exams import present_test
+from bot.conversation.ledger import Ledger, Stale
+from bot.conversation.publishing import adopt
+from bot.conversation.routes import Routes
+from bot.conversation.turn import Turn
+from bot.conversation.voice import Voice, lines, message, paragraphs
+from bot.records.listings import Forecast, Listing, Version, wording
+from config.modelling import stop_rule
+
+routes = Routes()
+
+
+def _key_changes(ledger: Ledger, listing: Listing, version: Version) -> dict[str, tuple[str, ...]]:
+    form = load_form(ledger, listing.version)
+    before = {wording(item): form.keyed_item(listing, item.id).correct for item in form.exam.items}
+    after = {wording(item): item.correct for item in version.exam.items}
+    return {worded: key for worded, key in after.items() if set(before.get(worded, key)) != set(key)}
+
+
+def publish(turn: Turn, listing: Listing, version: Version) -> None:
+    """A key that differs from the last version's marks earlier attempts too."""
+    if changes := _key_changes(turn, listing, version):
+        turn.start_job("re-mark", long=True, test_id=listing.id, keys_before=json.dumps(listing.keys))
+        listing.keys |= changes
+    if has_safety_item(version.exam) and not has_safety_item(load_form(turn, listing.version).exam):
+        listing.wants_contact = True
+    listing.anonymous |= version.exam.anonymous
+    adopt(turn, listing, version)
+
+
+def offer(ledger: Ledger, voice: Voice, listing: Listing, version: Version) -> Message:
+    here = (listing.id, version.id)
+    changes = len(_key_changes(ledger, listing, version))
+    return message(
+        paragraphs(
+            lines(voice.say("teach.proposed"), overview(ledger, voice, version)),
+            voice.say("teach.keys_change", count=changes) if changes else None,
+            voice.say("teach.pinned"),
+        ),
+        [
+            [
+                voice.button("teach.publish", "publish", *here),
+                voice.button("teach.discard", "discard", *here),
+            ],
+            voice.button("teach.trial", "trial", *here),
+        ],
+    )
+
+
+def _proposed(turn: Turn, test_id: str, version_id: str | None = None) -> tuple[Listing, Version]:
+    listing = own_test(turn, turn.person, test_id)
+    if listing.proposed is None or version_id not in (None, listing.proposed):
+        raise Stale
+    return listing, load_form(turn, listing.proposed).version
+
+
+@routes.on("tap", "proposal")
+def show_proposal(turn: Turn, test_id: str) -> None:
+    listing, version = _proposed(turn, test_id)
+    if version.exam.items and stop_rule(version.exam) != "full" and turn.get(Forecast, version.id) is None:
+        turn.toast("teach.needs_forecast")
+    else:
+        turn.do(Send(to=turn.person, message=offer(turn, turn.voice, listing, version)))
+
+
+@routes.on("tap", "publish")
+def approve(turn: Turn, test_id: str, version_id: str) -> None:
+    listing, version = _proposed(turn, test_id, version_id)
+    publish(turn, listing, version)
+    present_test(turn, listing, turn.say("teach.published"))
+
+
+@routes.on("tap", "discard")
+def discard(turn: Turn, test_id: str, version_id: str) -> None:
+    listing, _ = _proposed(turn, test_id, version_id)
+    listing.proposed = None
+    turn.put(listing)
+    present_test(turn, listing)

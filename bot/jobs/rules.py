@@ -1,0 +1,86 @@
+"""Carrying a changed rule or key to the attempts that already exist."""
+
+import json
+from functools import partial
+
+from bot.conversation.effects import Job, Message
+from bot.conversation.erasure import expire_at
+from bot.conversation.forms import load_form
+from bot.conversation.health.repeats import schedule
+from bot.conversation.ledger import Ledger
+from bot.conversation.respondent.clock import look_again
+from bot.conversation.voice import Voice, message, tell
+from bot.jobs.workshop import Workshop
+from bot.records.attempts import Attempt, Standing, attempts_index
+from bot.records.listings import Listing, digest
+
+_BATCH = 50
+
+
+async def _batches(workshop: Workshop, test_id: str) -> list[list[str]]:
+    ids = [key.partition(":")[2] for key in await workshop.keys(attempts_index(test_id))]
+    return [ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH)]
+
+
+def _apply(test_id: str, attempt_ids: list[str], ledger: Ledger) -> None:
+    listing = ledger.need(Listing, test_id)
+    attempts = ledger.get_all(Attempt, attempt_ids)
+    for attempt in attempts:
+        # A shorter time applies to everyone; a longer one would break a promise already made.
+        expires = attempt.started + listing.keep_days * 24 * 3600 if listing.keep_days else None
+        if expires is not None and (attempt.expires is None or expires < attempt.expires):
+            expire_at(ledger, attempt, expires)
+            ledger.put(attempt)
+        if attempt.finished is None and (listing.deadline or listing.time_limit):
+            look_again(ledger, attempt, ledger.now)
+    if listing.repeat_days:
+        finished = {attempt.id: attempt.finished for attempt in attempts if attempt.finished is not None}
+        for standing in ledger.get_all(Standing, {Standing.id_for(test_id, one.person) for one in attempts}):
+            if standing.attempts and standing.attempts[-1] in finished:
+                schedule(ledger, listing, standing, finished[standing.attempts[-1]])
+
+
+async def apply_rules(job: Job, workshop: Workshop) -> None:
+    for batch in await _batches(workshop, job.args["test_id"]):
+        await workshop.transact(partial(_apply, job.args["test_id"], batch))
+
+
+def _tell_new_marks(before: Listing, attempt_ids: list[str], ledger: Ledger) -> int:
+    listing = ledger.need(Listing, before.id)
+    changed = 0
+    for attempt in ledger.get_all(Attempt, attempt_ids):
+        form = load_form(ledger, attempt.version)
+        marks = form.outcomes(listing, attempt)
+        if attempt.asking is not None or marks == form.outcomes(before, attempt):
+            continue
+        changed += 1
+        if attempt.marks_told != (told := digest(repr(marks))):
+            attempt.marks_told = told
+            ledger.put(attempt)
+            tell(ledger, attempt.person, partial(_new_marks, listing, attempt), bulk=True)
+    return changed
+
+
+def _new_marks(listing: Listing, attempt: Attempt, voice: Voice) -> Message:
+    return message(
+        voice.say("edit.re_marked", title=listing.title),
+        [voice.button("edit.see_result", "result", attempt.id)],
+    )
+
+
+async def re_mark(job: Job, workshop: Workshop) -> None:
+    """Marks are always worked out from the present key, so all that is left to do is to tell people."""
+    person, listing = job.person, await workshop.get(Listing, job.args["test_id"])
+    assert person is not None
+    if listing is None:
+        return
+    keys_before = {wording: tuple(key) for wording, key in json.loads(job.args["keys_before"]).items()}
+    before = listing.model_copy(update={"keys": keys_before})
+    changed = 0
+    for batch in await _batches(workshop, listing.id):
+        changed += await workshop.transact(partial(_tell_new_marks, before, batch))
+    # In an anonymous test the count could show what one person answered.
+    key = "edit.re_marked_all" if listing.anonymous else "edit.re_marked_count"
+    await workshop.finish(
+        lambda ledger: tell(ledger, person, lambda voice: message(voice.say(key, count=changed)))
+    )

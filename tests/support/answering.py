@@ -1,0 +1,15 @@
+"""Answering the question on a transcript's screen, as somebody who knows the key would."""
+
+
+def asked(person, exam):
+    return next(item for item in exam.items if item.text in person.last.text)
+
+
+async def choose(person, choice):
+    lines = person.last.text.splitlines()
+    await person.tap(next(line[0] for line in lines if line[1:] == f". {choice}"))
+
+
+async def answer(person, exam, right):
+    item = asked(person, exam)
+    await choose(person, next(choice for choice in item.choices if (choice in item.correct) == bool(right)))
