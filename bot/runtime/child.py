@@ -2,27 +2,26 @@
 
 import asyncio
 import logging
-import os
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import IO
 
 log = logging.getLogger(__name__)
 
 # -P: a folder named bot or config in the working directory must not shadow ours.
-_COMMAND = (sys.executable, "-P", "-m", "mitate", "worker", "--attached")
+_COMMAND = (sys.executable, "-P", "-m", "mitate")
 _LONGEST_PAUSE_SECONDS = 30
 
 
 @asynccontextmanager
 async def child_worker(
-    settings: Mapping[str, str] | None = None, output: IO[bytes] | int | None = None
+    arguments: Sequence[str] = ("worker", "--attached"), output: IO[bytes] | None = None
 ) -> AsyncIterator[None]:
-    """Start `mitate worker`, and again whenever it ends. `settings` are added to its environment."""
-    supervisor = asyncio.create_task(_supervise({**os.environ, **(settings or {})}, output))
+    """Start `mitate ARGUMENTS`, and again whenever it ends."""
+    supervisor = asyncio.create_task(_supervise(arguments, output))
     try:
         yield
     finally:
@@ -30,12 +29,12 @@ async def child_worker(
         await asyncio.wait([supervisor])
 
 
-async def _supervise(environment: Mapping[str, str], output: IO[bytes] | int | None) -> None:
+async def _supervise(arguments: Sequence[str], output: IO[bytes] | None) -> None:
     pause = 0.5
     while True:
         began = time.monotonic()
         try:
-            status = await _run(environment, output)
+            status = await _run(arguments, output)
         except OSError as error:
             log.warning("The worker could not be started: %s", error)
         else:
@@ -45,9 +44,9 @@ async def _supervise(environment: Mapping[str, str], output: IO[bytes] | int | N
         await asyncio.sleep(pause)
 
 
-async def _run(environment: Mapping[str, str], output: IO[bytes] | int | None) -> int:
+async def _run(arguments: Sequence[str], output: IO[bytes] | None) -> int:
     worker = await asyncio.create_subprocess_exec(
-        *_COMMAND, stdin=subprocess.PIPE, stdout=output, stderr=output, env=environment
+        *_COMMAND, *arguments, stdin=subprocess.PIPE, stdout=output, stderr=output
     )
     assert worker.stdin is not None
     try:

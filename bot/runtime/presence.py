@@ -6,17 +6,24 @@ heartbeat stops. No answer rests on this: two that both believed they led could 
 """
 
 import asyncio
+import logging
 import secrets
+import time
 from collections.abc import Callable
+from itertools import count
 
 from pydantic import BaseModel
 
 from bot.conversation.ledger import Ledger
 from bot.records.downtime import Downtime
 from bot.runtime.transactions import Transactor
+from bot.store import Store
+
+log = logging.getLogger(__name__)
 
 LEASE_SECONDS = 3.0
 _BEAT_SECONDS = 0.75
+_STANDBY_SECONDS = 0.1
 _MOST_SPANS = 100
 _KEY = "runtime:heartbeat"
 
@@ -40,8 +47,12 @@ class Presence:
         self._beating = asyncio.Lock()
 
     async def acquire(self) -> None:
-        while not await self._beat():  # noqa: ASYNC110
-            await asyncio.sleep(0.2)
+        for tries in count(1):
+            if await self._beat():
+                break
+            if tries == round(2 * LEASE_SECONDS / _STANDBY_SECONDS):
+                log.info("Another process is answering from this store; this one stands by to take over")
+            await asyncio.sleep(_STANDBY_SECONDS)
         self._leading = True
 
     async def confirm(self) -> None:
@@ -76,6 +87,12 @@ class Presence:
         if ledger.now - gone >= LEASE_SECONDS:
             _add_downtime(ledger, gone)
         return True
+
+
+async def is_serving(store: Store) -> bool:
+    [stored] = await store.read([_KEY])
+    last = Heartbeat.model_validate_json(stored) if stored else None
+    return last is not None and last.leader is not None and abs(time.time() - last.at) < LEASE_SECONDS
 
 
 def _add_downtime(ledger: Ledger, gone: float) -> None:

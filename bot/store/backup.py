@@ -17,10 +17,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.conversation.effects import Write
 from bot.store.base import FORMAT, Commit, Store
+from bot.store.durability import RESTORING
 from config.errors import InputError, fault
-
-RESTORING = "runtime:restoring"
-"""Present while a store holds only part of a backup."""
 
 _HEADING = b"mitate backup, format %d\n"
 _END = b"end\n"
