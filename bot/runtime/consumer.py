@@ -57,7 +57,8 @@ class Consumer(ABC, Generic[Item]):
         cursor = -math.inf
         async with asyncio.TaskGroup() as tasks:
             while not self.stopping:
-                entries = await self.store.page(self.queue, _PAGE, after=cursor)
+                # With nothing in hand, start from the head, in case Redis has gone back to a snapshot.
+                entries = await self.store.page(self.queue, _PAGE, after=cursor if self._lines else -math.inf)
                 for entry in entries:
                     cursor = entry.rank
                     if held := await self._parse(entry):

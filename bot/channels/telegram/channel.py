@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from telegram import InputFile
-from telegram.error import BadRequest, ChatMigrated, Forbidden, NetworkError, RetryAfter, TelegramError
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
 
 from bot.channels.telegram.client import Client, cause_of, retry_seconds
 from bot.channels.telegram.pacing import Pacer
@@ -53,18 +53,20 @@ class TelegramChannel:
         for _ in range(3):
             try:
                 await self._client.call("answerCallbackQuery", fields, read_timeout=5)
-            except TelegramError as error:
-                if isinstance(error, NetworkError) and not isinstance(error, BadRequest):
-                    await asyncio.sleep(FIRST_PAUSE_SECONDS)
-                    continue
-            return
+                return
+            except RetryAfter as error:
+                await asyncio.sleep(min(retry_seconds(error), 5))
+            except BadRequest:
+                return
+            except TelegramError:
+                await asyncio.sleep(FIRST_PAUSE_SECONDS)
 
     async def _edit(self, parcel: Parcel, part: Part) -> bool:
         if parcel.replaces is None:
             return False
         try:
             await self._call(parcel, "editMessageText", part.fields | {"message_id": parcel.replaces})
-        except BadRequest as error:
+        except TelegramError as error:
             return "not modified" in error.message
         return True
 

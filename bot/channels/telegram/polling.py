@@ -34,13 +34,16 @@ class Poller:
 
     async def listen(self) -> None:
         offset: dict[str, int] = {}
-        while True:
-            updates = await self._poll(offset)
-            now = time.time()
-            arrivals = (arrival(update, self._client.username, now) for update in updates)
-            await self._intake.accept([one for one in arrivals if one])
-            # No offset is kept beyond its use: after a quiet week, Telegram may go on from a lower id.
-            offset = {"offset": updates[-1]["update_id"] + 1} if updates else {}
+        try:
+            while True:
+                updates = await self._poll(offset)
+                now = time.time()
+                arrivals = (arrival(update, self._client.username, now) for update in updates)
+                await self._intake.accept([one for one in arrivals if one])
+                # No offset is kept beyond its use: after a quiet week, Telegram may go on from a lower id.
+                offset = {"offset": updates[-1]["update_id"] + 1} if updates else {}
+        finally:
+            self.deaf_since = None
 
     async def _poll(self, offset: dict[str, int]) -> list[Any]:
         pause = 0.1

@@ -1,6 +1,7 @@
 """The running bot: intake, dispatcher, health endpoint and, unless it runs elsewhere, the worker."""
 
 import asyncio
+import gc
 import logging
 import math
 from collections.abc import Sequence
@@ -81,6 +82,8 @@ async def serve(
             store, channel, site, seed=await seed_for_run(store, seed), deaf_since=lambda: source.deaf_since
         )
         stack.push_async_callback(dispatcher.hand_over)
+        # Otherwise each full collection walks every imported module, and holds up a reply meanwhile.
+        gc.freeze()
         await run_gracefully(dispatcher.run(source.listen), dispatcher.wind_down)
 
 

@@ -26,6 +26,7 @@ class Webhook:
         self._client = client
         self._intake = intake
         self._url = url
+        self._heard_at = 0.0
         # Every process derives the same secret, and whoever has the token could set another anyway.
         self._secret = hmac.new(client.token.encode(), b"mitate webhook", "sha256").hexdigest()
 
@@ -45,7 +46,8 @@ class Webhook:
             update = json.loads(await request.read())
         except (ValueError, ConnectionError):
             return web.Response(status=400)
-        if arrived := arrival(update, self._client.username, time.time()):
+        self._heard_at = time.time()
+        if arrived := arrival(update, self._client.username, self._heard_at):
             try:
                 async with asyncio.timeout(_STORE_SECONDS):
                     await self._intake.accept([arrived])
@@ -55,13 +57,17 @@ class Webhook:
 
     async def listen(self) -> None:
         """A webhook that nothing reaches is merely quiet, so ask Telegram how its deliveries are going."""
-        while True:
-            began = time.time()
-            await asyncio.sleep(2 if self.deaf_since else _CHECK_SECONDS)
-            trouble = await self._trouble()
-            if trouble and not self.deaf_since:
-                log.warning("Updates are not arriving: %s", trouble)
-            self.deaf_since = (self.deaf_since or began) if trouble else None
+        try:
+            while True:
+                began = time.time()
+                await asyncio.sleep(2 if self.deaf_since else _CHECK_SECONDS)
+                trouble = await self._trouble()
+                if trouble and not self.deaf_since:
+                    log.warning("Updates are not arriving: %s", trouble)
+                # An update that did arrive outweighs a failed question.
+                self.deaf_since = (self.deaf_since or began) if trouble and self._heard_at < began else None
+        finally:
+            self.deaf_since = None
 
     async def _trouble(self) -> str | None:
         try:

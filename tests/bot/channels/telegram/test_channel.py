@@ -87,8 +87,8 @@ async def test_an_outage_of_all_telegram_loses_no_message(api, channel, ana):
 
 
 async def test_a_message_that_keeps_failing_while_others_go_is_given_up(api, channel, ana):
-    api.chaos = lambda method: Fault(500) if method == "editMessageText" else None
-    doomed = asyncio.create_task(channel.send(parcel(ana, "doomed", replaces=1)))
+    api.chaos = lambda method: Fault(500) if method == "sendAudio" else None
+    doomed = asyncio.create_task(channel.send(parcel(ana, attachment=Attachment(media="audio", remote="a"))))
     while not doomed.done():
         await channel.send(parcel(ana, "fine"))
     with pytest.raises(NetworkError):
