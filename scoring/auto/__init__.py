@@ -1,0 +1,1 @@
+"""The default recipe: BERT and bags of words, by a Gaussian process blended with boosted trees."""
