@@ -123,8 +123,15 @@ def _check_enough(exam: Exam, people: int, levels: Ints | None, source: str) -> 
         return
     for index, level in enumerate(levels_of(exam)):
         if (count := int((levels == index).sum())) < LEAST_IN_A_LEVEL:
-            values = {"level": level.name, "count": count, "least": LEAST_IN_A_LEVEL}
-            raise InputError(fault("calibration.too_few_in_level", source=source, row=None, **values))
+            raise InputError(
+                fault(
+                    "calibration.too_few_in_level",
+                    source=source,
+                    level=level.name,
+                    count=count,
+                    least=LEAST_IN_A_LEVEL,
+                )
+            )
 
 
 def _previous_fit(exam: Exam) -> Fit | None:

@@ -44,8 +44,15 @@ def with_known_levels(exam: Exam, sheet: ResponseSheet, column: int, recorded: R
     if exam.levels or (exam.parameters and names.keys() <= {fold(level.name) for level in levels_of(exam)}):
         return exam
     if not 2 <= len(names) <= limits.LEVELS:
-        values = {"column": sheet.table.header[column], "count": len(names), "limit": limits.LEVELS}
-        raise InputError(sheet.table.fault("responses.level_count", None, **values))
+        raise InputError(
+            sheet.table.fault(
+                "responses.level_count",
+                None,
+                column=sheet.table.header[column],
+                count=len(names),
+                limit=limits.LEVELS,
+            )
+        )
     points = np.zeros(recorded.outcomes.shape)
     for index, item in enumerate(exam.items):
         points[:, index] = np.array([*outcome_points(item), 0])[recorded.outcomes[:, index]]

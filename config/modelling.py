@@ -14,7 +14,7 @@ from config.measurement import Length
 from config.measurement_faults import is_required, measurement_faults, topic_minimums
 from config.text import fold
 from engine.arrays import Floats, Ints
-from engine.calibration.judgement import judged_question, judged_rating
+from engine.calibration.judgement import crowded_at_cuts, judged_question, judged_rating
 from engine.irt import abilities_of, ability_grid, response_curves
 from engine.model import Model, ModelError, Quota, Rules
 
@@ -37,6 +37,8 @@ DEFAULT_MISSED_CASE = 3.0
 SETTLED_PEOPLE = 100
 """A fit to fewer people than this is provisional."""
 _EXPLORED_SHARE = 0.2
+# A shortened health check does not open with its safety item.
+_WARM_UP = 2
 
 
 def build_model(exam: Exam) -> Model:
@@ -142,7 +144,9 @@ def _states(exam: Exam) -> tuple[Floats, list[Floats], Ints | None]:
     parameters = exam.parameters
     if parameters is None:
         abilities, prior = ability_grid()
-        return prior, judged_tables(exam, abilities), None
+        judged = judged_tables(exam, abilities)
+        totals = _expected_totals(exam, dict(enumerate(judged)), len(prior))
+        return crowded_at_cuts(abilities, prior, totals, total_cuts(exam)), judged, None
 
     measured = {index: item for index, item in enumerate(exam.items) if _is_measured(exam, item)}
     tables: dict[int, Floats] = {}
@@ -170,12 +174,16 @@ def _states(exam: Exam) -> tuple[Floats, list[Floats], Ints | None]:
     return prior, [tables.get(index, guess) for index, guess in enumerate(judged)], state_levels
 
 
-def _abilities_by_rank(exam: Exam, prior: Floats, tables: dict[int, Floats]) -> Floats:
-    """Places states on the teacher's scale by the totals that they earn."""
-    totals = np.zeros(len(prior))
+def _expected_totals(exam: Exam, tables: dict[int, Floats], states: int) -> Floats:
+    totals = np.zeros(states)
     for index, table in tables.items():
         totals += table @ outcome_points(exam.items[index])
-    order = np.argsort(totals, kind="stable")
+    return totals
+
+
+def _abilities_by_rank(exam: Exam, prior: Floats, tables: dict[int, Floats]) -> Floats:
+    """Places states on the teacher's scale by the totals that they earn."""
+    order = np.argsort(_expected_totals(exam, tables, len(prior)), kind="stable")
     abilities = np.empty(len(prior))
     abilities[order] = abilities_of(prior[order])
     return abilities
@@ -205,6 +213,7 @@ def _rules(exam: Exam) -> Rules:
         mean=length.mean_questions,
         until_certain=rule == "certain",
         always=tuple(index for index, item in enumerate(exam.items) if is_required(item)),
+        warm_up=0 if exam.health is None else len(exam.items) // 2 if rule == "certain" else _WARM_UP,
         opening=next((index for index, item in enumerate(exam.items) if item.id == length.opening), None),
         quotas=tuple(
             Quota(tuple(index for index, item in enumerate(exam.items) if item.topic == topic), least)

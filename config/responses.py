@@ -1,5 +1,6 @@
 """A sheet of recorded people: a row a person, a column an item."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +27,7 @@ from engine.calibration.mixture import MISSING
 
 _KEY_LABELS = frozenset({"key", "answerkey", "正解", "正答"})
 _LEVEL_HEADINGS = frozenset({"level", "knownlevel", "truelevel", "レベル"})
+_MADE_UP_ID = re.compile(r"q[0-9a-f]{8}")
 _MOST_FAULTS = 10
 
 
@@ -113,6 +115,10 @@ def match_columns(sheet: ResponseSheet, exam: Exam) -> list[int | None]:
     for index, item in enumerate(exam.items):
         if columns[index] is None and texts[item.text] == 1 and sheet.find(item.text) not in columns:
             columns[index] = sheet.find(item.text)
+        # The bot's export numbers the items whose ids the reader made up.
+        if columns[index] is None and _MADE_UP_ID.fullmatch(item.id):
+            numbered = sheet.find(f"Q{index + 1}")
+            columns[index] = None if numbered in columns else numbered
     if all(column is None for column in columns):
         ids, found = listing([item.id for item in exam.items]), listing(sheet.table.header)
         raise InputError(sheet.table.fault("responses.no_item_columns", None, ids=ids, found=found))

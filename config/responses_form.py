@@ -76,8 +76,9 @@ def columns_in_order(sheet: ResponseSheet, exam: Exam) -> Sequence[int | None]:
         at for at, heading in enumerate(header) if len(header) == len(exam.items) or _is_item_heading(heading)
     ]
     if len(columns) != len(exam.items):
-        values = {"items": len(exam.items), "columns": len(columns)}
-        raise InputError(sheet.table.fault("responses.position_count", None, **values))
+        raise InputError(
+            sheet.table.fault("responses.position_count", None, items=len(exam.items), columns=len(columns))
+        )
     return columns
 
 

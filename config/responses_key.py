@@ -48,9 +48,14 @@ def keyed_items(sheet: ResponseSheet, columns: Sequence[int], keys: Mapping[int,
                 sheet.table.fault("responses.not_choices", None, column=name, limit=limits.CHOICES)
             )
         if correct not in choices or (correct not in used and correct.isdecimal() != min(used).isdecimal()):
-            values = {"item": name, "key": correct, "choices": listing(sorted(used))}
             raise InputError(
-                fault("responses.key_not_a_choice", source=sheet.table.source, row=None, **values)
+                fault(
+                    "responses.key_not_a_choice",
+                    source=sheet.table.source,
+                    item=name,
+                    key=correct,
+                    choices=listing(sorted(used)),
+                )
             )
         items.append(Item(id=name, text=name, choices=choices, correct=(correct,), shuffle=False))
     return items

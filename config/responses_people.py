@@ -42,7 +42,7 @@ def read_people(
     level_column = sheet.level_column(level_heading) if level_heading or not has_bands(exam) else None
     levels = None if level_column is None else read_levels(sheet, exam, level_column)
     labels = None if 0 in (*columns, level_column) else sheet.columns[0]
-    if len(columns) == len(sheet.columns) and getattr(sheet.table, "empty_rows", None):
+    if len(columns) == len(sheet.columns) and sheet.table.empty_rows:
         # With no column of names, a row of blanks is someone who declined everything.
         before = np.searchsorted([row.number for row in sheet.table.rows], sheet.table.empty_rows)
         outcomes = np.insert(outcomes, before, MISSING, axis=0)

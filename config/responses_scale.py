@@ -47,6 +47,14 @@ def scale_of(sheet: ResponseSheet, columns: Sequence[int]) -> tuple[int, ...]:
                     sheet.cell_fault("responses.off_the_scale", column, cell, low=low, high=high)
                 )
     if not 2 <= len(scale) <= limits.CHOICES or max(-low, high) > limits.POINTS:
-        values = {"column": sheet.table.header[columns[0]], "low": low, "high": high, "limit": limits.CHOICES}
-        raise InputError(sheet.table.fault("responses.unusable_scale", None, **values))
+        raise InputError(
+            sheet.table.fault(
+                "responses.unusable_scale",
+                None,
+                column=sheet.table.header[columns[0]],
+                low=low,
+                high=high,
+                limit=limits.CHOICES,
+            )
+        )
     return scale

@@ -14,7 +14,8 @@ _NARROWEST_CELL = 0.1
 
 
 def logistic(x: Floats) -> Floats:
-    return 0.5 * (1 + np.tanh(0.5 * x))
+    chances: Floats = 0.5 * (1 + np.tanh(0.5 * x))
+    return chances
 
 
 def ability_grid(cuts: Sequence[float] = ()) -> tuple[Floats, Floats]:

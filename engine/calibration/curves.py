@@ -70,16 +70,17 @@ def fit_curves(layout: Layout, sample: Sample, judged: Floats) -> Mixture:
     """`judged` is items × JUDGED_ABILITIES × outcomes: ordered by points, and 0 past an item's last."""
     features = layout.features
     passed, reached = _step_counts(judged)
-    is_step = passed.any(axis=2)
+    is_step: Flags = passed.sum(axis=2) > 0
     judgement = _judged_coefficients(passed, reached, features.shape[1])
     expected_covariance = np.diag(np.square([*_SPREADS, *[_SIDE_SPREAD] * layout.traits.shape[1]]))
     products = (features[:, :, None] * features[:, None, :]).reshape(len(features), -1)
 
     centre, coefficients = judgement, judgement.copy()
-    if layout.levels is None:
+    if layout.levels is None and layout.traits.size:
         # Traits that start at zero would stay there.
-        sides = coefficients[..., len(_SPREADS) :]
-        sides += np.random.default_rng(0).normal(0, _SIDE_SPREAD, (len(judged), 1, sides.shape[2]))
+        coefficients[..., len(_SPREADS) :] = _rough_loadings(sample, len(judged), layout.traits.shape[1])[
+            :, None
+        ]
     covariance = np.tile(expected_covariance, (is_step.shape[1], 1, 1))
     log_odds, before = coefficients @ features.T, -np.inf
     for round_ in range(_MOST_ROUNDS):
@@ -102,11 +103,24 @@ def fit_curves(layout: Layout, sample: Sample, judged: Floats) -> Mixture:
         variance = uncertainty.reshape(*is_step.shape, -1) @ products.T
         log_odds = coefficients @ features.T / np.sqrt(1 + np.pi * variance / 8)
 
-        seen = is_step & reached.any(axis=2)
+        seen = is_step & (reached.sum(axis=2) > 0)
         centre = judgement + _shared_shift(coefficients - judgement, seen)
         if round_ >= _SETTLING_ROUNDS // 2:
             covariance = _shared_covariance(coefficients - centre, uncertainty, seen, expected_covariance)
     return mixture
+
+
+def _rough_loadings(sample: Sample, items: int, traits: int) -> Floats:
+    """(items, traits) the answers' principal components after the first, which is ability."""
+    given = sample.given.reshape(len(sample.weights), items, -1)
+    asked, scores = given.sum(axis=2), given @ np.arange(given.shape[2])
+    counts = np.maximum(sample.weights @ asked, 1)
+    centred = (scores - sample.weights @ scores / counts) * asked * np.sqrt(sample.weights)[:, None]
+    centred /= np.maximum(np.linalg.norm(centred, axis=0), 1e-9)
+    components = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, 1 : traits + 1]
+    # A component's sign is arbitrary; fixing it makes the fit the same in any order of columns.
+    components *= np.sign((components**3).sum(axis=0)) * _SIDE_SPREAD * np.sqrt(items)
+    return np.pad(components, ((0, 0), (0, traits - components.shape[1])))
 
 
 def _times(matrices: Floats, vectors: Floats) -> Floats:
@@ -142,7 +156,8 @@ def _outcome_probabilities(log_odds: Floats, is_step: Flags) -> Floats:
     chance = np.clip(logistic(log_odds), _RAREST, 1 - _RAREST) * is_step[..., None]
     always = np.ones_like(chance[:, :1])
     reaches = np.cumprod(np.concatenate([always, chance], axis=1), axis=1)
-    return (reaches * np.concatenate([1 - chance, always], axis=1)).transpose(0, 2, 1)
+    ends: Floats = reaches * np.concatenate([1 - chance, always], axis=1)
+    return ends.transpose(0, 2, 1)
 
 
 def _shared_shift(strays: Floats, seen: Flags) -> Floats:

@@ -12,6 +12,8 @@ LOG_ODDS = {"easy": 1.7, "medium": 0.5, "hard": -0.6}
 # Wider than any one class, because nobody knows yet how hard this test is for this class.
 _SLOPE = 1.1
 _RATING_SLOPE = 2.0
+_SHARE_NEAR_CUTS = 0.5
+_SPREAD_NEAR_A_CUT = 0.4
 
 
 def judged_question(abilities: Floats, difficulty: str | None) -> Floats:
@@ -27,3 +29,18 @@ def judged_rating(abilities: Floats, points: Sequence[int], *, symptom: bool) ->
     curves = np.empty((len(abilities), len(points)))
     curves[:, order] = response_curves(abilities, _RATING_SLOPE, thresholds.tolist())
     return curves
+
+
+def crowded_at_cuts(abilities: Floats, shares: Floats, totals: Floats, cuts: Sequence[int]) -> Floats:
+    """Move half the people near the cuts, given the total expected at each ability.
+
+    Authors put cuts where their people are, and people near a cut are the hard ones to place. A prior that
+    spreads them evenly would be too sure of everyone.
+    """
+    if not cuts:
+        return shares
+    centres = np.interp(np.asarray(cuts) - 0.5, totals, abilities)
+    near = np.gradient(abilities) * np.exp(-0.5 * ((abilities - centres[:, None]) / _SPREAD_NEAR_A_CUT) ** 2)
+    crowds = (near / near.sum(axis=1, keepdims=True)).mean(axis=0)
+    prior: Floats = (1 - _SHARE_NEAR_CUTS) * shares + _SHARE_NEAR_CUTS * crowds
+    return prior
