@@ -32,10 +32,15 @@ class Ledger:
 
     @cached_property
     def random(self) -> Random:
+        return Random(self.context.seed)
+
+    @cached_property
+    def _id_source(self) -> Random:
+        # With --seed the draws repeat from run to run, which ids must not.
         return Random(f"{self.context.seed}:{self.now}")
 
     def new_id(self, length: int = 12) -> str:
-        return "".join(self.random.choices(_ID_LETTERS, k=length))
+        return "".join(self._id_source.choices(_ID_LETTERS, k=length))
 
     def load(self, keys: Iterable[str]) -> None:
         """Ask for several keys in one round trip."""

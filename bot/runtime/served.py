@@ -65,14 +65,3 @@ async def wait_for_plans(store: Store, site: Site, tests: Sequence[Served]) -> N
                 await asyncio.sleep(0.1)
             return
     log.info("Starting without waiting longer; each plan is used as soon as it is ready")
-
-
-async def seed_for_run(store: Store, seed: int | None) -> int | None:
-    """Ids are drawn at random too, so a seed repeats its draws on a fresh store but never on the same one."""
-
-    def count_run(ledger: Ledger) -> int:
-        runs = int(ledger.read("runtime:seeded-runs") or 0)
-        ledger.write("runtime:seeded-runs", b"%d" % (runs + 1))
-        return runs
-
-    return None if seed is None else seed + 2**64 * await transact(store, Site(), count_run)

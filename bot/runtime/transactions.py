@@ -67,9 +67,9 @@ class Transactor:
             await self._load(missing)
 
     async def _attempt(self, decide: Decide[T], given: Mapping[str, bytes], stored: "_Stored") -> T:
-        seed = self._random.getrandbits(128)
+        # Both stay as they are while keys are loaded: a step may ask for a key that it made from them.
+        seed, now = self._random.getrandbits(128), self.clock()
         while True:
-            now = self.clock()
             try:
                 result, effects = decide(Context(now, seed, self.site, stored))
                 break

@@ -20,7 +20,7 @@ from bot.runtime.child import child_worker
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.intake import Intake
 from bot.runtime.lifecycle import run_gracefully
-from bot.runtime.served import Served, publish, seed_for_run, wait_for_plans
+from bot.runtime.served import Served, publish, wait_for_plans
 from bot.runtime.web import WebServer
 from bot.store import open_store
 from bot.store.durability import refuse_loss
@@ -78,9 +78,7 @@ async def serve(
         if seed is not None:
             log.warning("With --seed, links and the order of choices can be guessed: use it for trials only")
         store.patience = math.inf
-        dispatcher = Dispatcher(
-            store, channel, site, seed=await seed_for_run(store, seed), deaf_since=lambda: source.deaf_since
-        )
+        dispatcher = Dispatcher(store, channel, site, seed=seed, deaf_since=lambda: source.deaf_since)
         stack.push_async_callback(dispatcher.hand_over)
         # Otherwise each full collection walks every imported module, and holds up a reply meanwhile.
         gc.freeze()

@@ -18,7 +18,7 @@ from bot.conversation.ledger import Ledger
 from bot.conversation.publishing import is_ready, served_id
 from bot.runtime.child import child_worker
 from bot.runtime.dispatcher import Dispatcher
-from bot.runtime.served import Served, publish, seed_for_run
+from bot.runtime.served import Served, publish
 from bot.runtime.transactions import Transactor
 from bot.store import Store, open_store
 from config.catalogue import Language
@@ -70,9 +70,7 @@ async def chat(
             log = stack.enter_context((folder / "worker.log").open("wb"))
             await stack.enter_async_context(child_worker(("chat", "--jobs-of", str(folder)), log))
 
-        terminal = _Terminal(
-            store, site, usual / "files", language, await seed_for_run(store, seed), start_worker
-        )
+        terminal = _Terminal(store, site, usual / "files", language, seed, start_worker)
         if folder != usual and not temporary:
             terminal.screen.note("second_terminal")
         # A person would rather start at once; a script would rather get the same questions every time.
