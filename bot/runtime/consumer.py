@@ -13,12 +13,11 @@ from pydantic import BaseModel, ValidationError
 
 from bot.runtime.faults import set_aside
 from bot.runtime.transactions import Transactor, Withdrawn
-from bot.store import Listed
 
 Item = TypeVar("Item", bound=BaseModel)
 
 _PAGE = 100
-_MOST_HELD = 5000
+_MOST_LINES = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +38,8 @@ class Consumer(ABC, Generic[Item]):
         self.strict = strict
         self.stopping = False
         self._kind = kind
-        self._lines: dict[str, deque[Held[Item]]] = {}
-        self._held = 0
+        self._lines: dict[str, deque[str]] = {}
+        """For each owner being served, the keys that wait behind: a long line costs the others nothing."""
 
     @abstractmethod
     def owner(self, item: Item) -> str: ...
@@ -53,7 +52,7 @@ class Consumer(ABC, Generic[Item]):
         return not self._lines
 
     async def run(self) -> None:
-        self._lines, self._held = {}, 0
+        self._lines = {}
         cursor = -math.inf
         async with asyncio.TaskGroup() as tasks:
             while not self.stopping:
@@ -61,42 +60,45 @@ class Consumer(ABC, Generic[Item]):
                 entries = await self.store.page(self.queue, _PAGE, after=cursor if self._lines else -math.inf)
                 for entry in entries:
                     cursor = entry.rank
-                    if held := await self._parse(entry):
+                    if held := await self._parse(entry.key, entry.value):
                         self._line_up(held, tasks)
-                if len(entries) < _PAGE:
-                    await self.store.wait(self.queue)
-                else:
-                    await asyncio.sleep(0)
-                while self._held >= _MOST_HELD and not self.stopping:  # noqa: ASYNC110
+                await (self.store.wait(self.queue) if len(entries) < _PAGE else asyncio.sleep(0))
+                while len(self._lines) >= _MOST_LINES and not self.stopping:  # noqa: ASYNC110
                     await asyncio.sleep(0.05)
 
     async def run_one(self) -> bool:
         """Handle the queue's first entry, if it has one."""
         entries = await self.store.page(self.queue, 1)
-        if entries and (held := await self._parse(entries[0])):
-            with suppress(Withdrawn):
-                await self.handle(held)
+        for entry in entries:
+            await self._handle(await self._parse(entry.key, entry.value))
         return bool(entries)
 
     def _line_up(self, held: Held[Item], tasks: asyncio.TaskGroup) -> None:
         owner = self.owner(held.item)
-        if owner not in self._lines:
+        if owner in self._lines:
+            self._lines[owner].append(held.key)
+        else:
             self._lines[owner] = deque()
-            tasks.create_task(self._serve(owner))
-        self._lines[owner].append(held)
-        self._held += 1
+            tasks.create_task(self._serve(owner, held))
 
-    async def _serve(self, owner: str) -> None:
+    async def _serve(self, owner: str, first: Held[Item]) -> None:
+        await self._handle(first)
         line = self._lines[owner]
         while line and not self.stopping:
-            with suppress(Withdrawn):
-                await self.handle(line.popleft())
-            self._held -= 1
+            key = line.popleft()
+            [value] = await self.store.read([key])
+            if value is not None:
+                await self._handle(await self._parse(key, value))
         del self._lines[owner]
 
-    async def _parse(self, entry: Listed) -> Held[Item] | None:
+    async def _handle(self, held: Held[Item] | None) -> None:
+        if held:
+            with suppress(Withdrawn):
+                await self.handle(held)
+
+    async def _parse(self, key: str, value: bytes) -> Held[Item] | None:
         try:
-            return Held(entry.key, entry.value, self._kind.model_validate_json(entry.value), time.monotonic())
+            return Held(key, value, self._kind.model_validate_json(value), time.monotonic())
         except ValidationError as error:
-            await set_aside(self.transactor, self.queue, entry.key, entry.value, self.queue, error)
+            await set_aside(self.transactor, self.queue, key, value, self.queue, error)
             return None

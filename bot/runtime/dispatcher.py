@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from importlib import import_module
-from itertools import count
 
 from bot.conversation.context import Site
 from bot.conversation.events import Event
@@ -18,7 +17,7 @@ from bot.runtime.transactions import Clock, Transactor
 from bot.store import Commit, Store
 
 _TICK_SECONDS = 0.25
-_TICKS_BETWEEN_SWEEPS = 20
+_SWEEP_SECONDS = 3
 
 
 class Dispatcher:
@@ -71,7 +70,9 @@ class Dispatcher:
             await self._presence.acquire()
             try:
                 async with asyncio.TaskGroup() as tasks:
-                    for duty in (*(consumer.run for consumer in self._consumers), self._keep_time, *duties):
+                    for consumer in self._consumers:
+                        tasks.create_task(consumer.run())
+                    for duty in (self._keep_time, self._sweep, *duties):
                         tasks.create_task(duty())
             except* Deposed:
                 pass
@@ -93,12 +94,13 @@ class Dispatcher:
                 return
 
     async def _keep_time(self) -> None:
-        for tick in count(1):
+        while True:
             await self._presence.confirm()
-            busy = await fire_timers(self.transactor)
-            if tick % _TICKS_BETWEEN_SWEEPS == 0:
-                while await expire(self.transactor):
-                    await self._presence.confirm()
-                    await asyncio.sleep(0.01)
-                await self.store.scrub()
-            await asyncio.sleep(0.01 if busy else _TICK_SECONDS)
+            await asyncio.sleep(0.01 if await fire_timers(self.transactor) else _TICK_SECONDS)
+
+    async def _sweep(self) -> None:
+        while True:
+            await asyncio.sleep(_SWEEP_SECONDS)
+            while await expire(self.transactor):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+            await self.store.scrub()

@@ -42,6 +42,8 @@ class Intake:
             self._minute_began, self._counts = now, Counter()
         commits = [commit for arrival in arrivals if (commit := self._admit(arrival, now))]
         await asyncio.gather(*map(self._store.commit, commits))
+        # Only this need reach the disk: a step that a power cut undoes is taken again from its update.
+        await self._store.sync()
 
     def _admit(self, arrival: Arrival, now: float) -> Commit | None:
         event = arrival.event

@@ -121,7 +121,7 @@ class Store(ABC):
         """Everything at one moment, as writes that, in this order, would make an empty store the same."""
 
     async def commit(self, commit: Commit) -> bool:
-        """Whether it was applied, which it never is twice. Concurrent commits share one write to disk."""
+        """Whether it was applied, which it never is twice. Concurrent commits share one round trip."""
         if any(math.isnan(rank) for write in commit.writes for rank in write.listed.values()):
             raise ValueError("a rank must be a number")
         applied: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
@@ -149,8 +149,11 @@ class Store(ABC):
         """A server's own account of itself, without what a managed one hides."""
         return {}
 
+    async def sync(self) -> None:  # noqa: B027
+        """Return once every commit so far would outlast a power cut. Any commit outlasts a crash."""
+
     async def scrub(self) -> None:  # noqa: B027
-        """Wipe deleted values from any log that the store keeps of its own."""
+        """Empty any log that the store keeps of its own, and deleted values with it."""
 
     async def close(self) -> None:
         if self._listener:
@@ -176,7 +179,7 @@ class Store(ABC):
     def tolerate(self, error: Exception, seconds: float) -> None:
         if seconds >= self.patience:
             raise self.failure(error) from None
-        if seconds > 1 and time.monotonic() - self._complained > 30:
+        if self.patience == math.inf and seconds > 1 and time.monotonic() - self._complained > 30:
             self._complained = time.monotonic()
             log.warning("Waiting for the store (%s): %s", self.name, error)
 

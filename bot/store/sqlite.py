@@ -1,11 +1,13 @@
 """The embedded store: one SQLite file, shared by the processes of one machine.
 
 Statements run on the event loop. Each takes microseconds, and a thread would have to win the GIL back
-after every one of them. The loop never waits for another process's lock: that counts as an outage.
+after every one of them. The loop waits neither for the disk, which `sync` and `scrub` do in threads,
+nor for another process's lock, which counts as an outage.
 """
 
 import asyncio
 import math
+import os
 import sqlite3
 import time
 from collections.abc import AsyncIterator, Collection, Iterator, Sequence
@@ -30,6 +32,8 @@ INSERT OR IGNORE INTO sequence VALUES (1, 0);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+# The automatic checkpoint is a backstop: `scrub` usually comes first.
+_PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON", "wal_autocheckpoint = 25000")
 _PASSING = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_PROTOCOL}
 _POLL_SECONDS = 0.025
 
@@ -40,6 +44,8 @@ class SqliteStore(Store):
         self._path = path
         self._db = sqlite3.connect(path, timeout=0, isolation_level=None)
         self._others_version = 0
+        self._written = self._synced = 0
+        self._syncing = asyncio.Lock()
 
     @classmethod
     async def open(cls, path: Path) -> "SqliteStore":
@@ -56,7 +62,7 @@ class SqliteStore(Store):
 
     @patient
     async def _prepare(self) -> None:
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"):
+        for pragma in _PRAGMAS:
             self._db.execute(f"PRAGMA {pragma}")
         if found := self._number("PRAGMA user_version"):
             self._check_format(found)
@@ -120,23 +126,42 @@ class SqliteStore(Store):
                 listed = db.execute("SELECT name, rank FROM listings WHERE key = ?", (key,))
                 yield Write(key, value, dict(listed))
 
+    @patient
+    async def sync(self) -> None:
+        wanted = self._written
+        async with self._syncing:
+            if self._synced < wanted:
+                written = self._written
+                await asyncio.to_thread(self._sync_log)
+                self._synced = written
+
+    def _sync_log(self) -> None:
+        """What `synchronous = FULL` would add to every commit."""
+        with Path(f"{self._path}-wal").open("r+b", buffering=0) as log:
+            os.fsync(log.fileno())
+
     async def scrub(self) -> None:
-        with suppress(sqlite3.OperationalError):
-            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        await asyncio.to_thread(self._checkpoint)
+
+    def _checkpoint(self) -> None:
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(self._path, timeout=0.01)) as db:
+            # The first leaves little for the second, which holds up writers.
+            db.executescript("PRAGMA wal_checkpoint(PASSIVE); PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def close(self) -> None:
         await super().close()
         self._db.close()
 
     def is_outage(self, error: Exception) -> bool:
-        return isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode & 0xFF in _PASSING
+        if isinstance(error, sqlite3.OperationalError):
+            return error.sqlite_errorcode & 0xFF in _PASSING
+        return isinstance(error, OSError)
 
     @patient
     async def _apply(self, serial: int, commits: Sequence[Commit]) -> list[bool]:
         with self._transaction("IMMEDIATE"):
             results = [self._apply_one(commit) for commit in commits]
-        if any(commit.erase for commit in commits):
-            await self.scrub()
+        self._written = serial
         return results
 
     def _apply_one(self, commit: Commit) -> bool:

@@ -8,7 +8,7 @@ import aiohttp
 from tests.support.processes import free_port
 from tests.support.waiting import until
 
-TABLE = "level,e1,e2,e3\nhigh,0.9,0.8,0.6\nlow,0.6,0.2,0.5\n"
+TABLE = "item,high,low\ne1,0.9,0.6\ne2,0.8,0.2\ne3,0.6,0.5\n"
 
 
 def children(process):

@@ -1,5 +1,6 @@
 """python-telegram-bot's transport, on aiohttp. Its own pool gets slower as more calls are in flight."""
 
+import asyncio
 import json
 import math
 import ssl
@@ -26,7 +27,8 @@ class AiohttpRequest(BaseRequest):
         self.answered_at = -math.inf
         """When a call last succeeded, by the monotonic clock."""
         self._server = urlsplit(server)
-        self._connections = connections
+        # aiohttp's own limit lets a new call take a freed connection from those that were waiting.
+        self._turns = asyncio.Semaphore(connections)
         self._session: aiohttp.ClientSession | None = None
 
     @property
@@ -39,7 +41,7 @@ class AiohttpRequest(BaseRequest):
             # aiohttp's trust_env would look the proxy up again, in a thread, for every call.
             direct = not secure or proxy_bypass(self._server.netloc)
             self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=self._connections, ssl=_trust() if secure else True),
+                connector=aiohttp.TCPConnector(limit=0, ssl=_trust() if secure else True),
                 cookie_jar=aiohttp.DummyCookieJar(),
                 proxy=None if direct else getproxies().get("https"),
             )
@@ -69,9 +71,12 @@ class AiohttpRequest(BaseRequest):
             body, headers = json.dumps(request_data.parameters).encode(), _JSON
         # aiohttp's errors can quote the URL, which holds the token, so only their kind is passed on.
         try:
-            async with self._session.request(
-                method, url, data=body, headers=headers, timeout=_timeout(seconds), allow_redirects=False
-            ) as response:
+            async with (
+                self._turns,
+                self._session.request(
+                    method, url, data=body, headers=headers, timeout=_timeout(seconds), allow_redirects=False
+                ) as response,
+            ):
                 payload = await (_read_file(response) if method == "GET" else response.read())
         except TimeoutError:
             raise TimedOut from None

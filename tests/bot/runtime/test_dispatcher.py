@@ -189,3 +189,18 @@ async def test_two_processes_keep_each_persons_order_through_a_handover(store, s
             await until(lambda: len(channel.sent) >= turns * len(people))
     for person in people:
         assert channel.to(person) == [f"{turn} t{turn}" for turn in range(1, turns + 1)]
+
+
+async def test_a_stuck_chat_with_a_long_line_holds_up_nobody_else(store):
+    class Stuck(Recorder):
+        async def send(self, parcel):
+            if parcel.to == "7":
+                await asyncio.Event().wait()
+            await super().send(parcel)
+
+    channel = Stuck()
+    dispatcher = Dispatcher(store, channel, SITE, step=echo)
+    await do(dispatcher, *[say("7", "more")] * 2500, say("8", "hello"))
+    async with running(dispatcher.run()):
+        await until(lambda: channel.sent)
+    assert channel.sent == [("8", "hello")]
