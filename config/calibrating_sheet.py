@@ -20,6 +20,7 @@ def prepare(
     title: str = "",
     cuts: Sequence[int] | None = None,
     key: Mapping[str, str] | None = None,
+    scale: tuple[int, ...] = (),
     by_position: bool = False,
     level_heading: str | None = None,
     ignored: Sequence[str] = (),
@@ -35,7 +36,7 @@ def prepare(
 
     columns: Sequence[int | None]
     if exam is None:
-        form = infer_form(sheet, title, key, not_items)
+        form = infer_form(sheet, title, key, not_items, scale)
         exam, columns, notices = form.exam, form.columns, form.notices
     elif not exam.items:
         raise InputError(fault("measurement.no_items"))
@@ -44,7 +45,7 @@ def prepare(
         columns = [None if column in not_items else column for column in matched]
         absent = [item.id for item, column in zip(exam.items, columns, strict=True) if column is None]
         notices = [fault("responses.items_without_data", ids=listing(absent))] if absent else []
-    recorded = read_outcomes(sheet, exam, columns, ratings)
+    recorded = read_outcomes(sheet, exam, columns, ratings or ("points" if scale else None))
 
     levels = None
     if cuts:

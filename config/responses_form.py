@@ -26,6 +26,7 @@ _NOT_AN_ITEM = re.compile(
     r"|(known|true)?level|levelindex|confidence|questions"
     r"|氏名|名前|(学籍|出席|受験|社員)?番号|合計点?|得点|点数|年齢|性別|学年|組|クラス|レベル|タイムスタンプ|日付|日時"
 )
+_ROWS_TO_SUM = 200
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,11 @@ class Form:
 
 
 def infer_form(
-    sheet: ResponseSheet, title: str, key: Mapping[str, str] | None, ignored: Collection[int]
+    sheet: ResponseSheet,
+    title: str,
+    key: Mapping[str, str] | None,
+    ignored: Collection[int],
+    scale: tuple[int, ...] = (),
 ) -> Form:
     """An item for each column of answers, worded as its id. Names, totals and the like are left out."""
     header = sheet.table.header
@@ -58,12 +63,12 @@ def infer_form(
         raise InputError(sheet.table.fault("responses.no_answers", None))
     if len(columns) > limits.ITEMS:
         raise InputError(sheet.table.fault("responses.too_many_items", None, limit=limits.ITEMS))
-    if all(parse_number(header[column]) is not None for column in columns) and _repeats(header):
+    if len(set(header)) < len(header) and all(_score(header[column]) is not None for column in columns):
         raise InputError(sheet.table.fault("responses.no_header", None))
     for column in columns:
-        sheet.find(header[column])
+        sheet.find(header[column])  # Refuses a heading that is there twice.
 
-    items = _scored_items(sheet, columns) if key is None else keyed_items(sheet, columns, keys)
+    items = _scored_items(sheet, columns, scale) if key is None else keyed_items(sheet, columns, keys)
     language: Language = "ja" if is_japanese("".join(header)) else "en"
     left_out = [heading for column, heading in enumerate(header) if heading and column not in columns]
     notices = [fault("responses.left_out", columns=listing(left_out, 20))] if left_out else []
@@ -84,10 +89,6 @@ def columns_in_order(sheet: ResponseSheet, exam: Exam) -> Sequence[int | None]:
 
 def _is_item_heading(heading: str) -> bool:
     return not _NOT_AN_ITEM.fullmatch(header_key(heading))
-
-
-def _repeats(cells: Sequence[str]) -> bool:
-    return len(set(cells)) < len(cells)
 
 
 def _score(cell: str) -> int | None:
@@ -112,9 +113,10 @@ def _without_totals(sheet: ResponseSheet, columns: list[int]) -> list[int]:
     """Without a column that is the sum of all the others, whatever its heading."""
     if len(columns) < 3:
         return columns
+    step = 1 + len(sheet.table.rows) // _ROWS_TO_SUM
     scores = np.array(
         [
-            [(cell in sheet.counts[column] and _score(cell)) or 0 for cell in sheet.columns[column][:100]]
+            [(cell in sheet.counts[column] and _score(cell)) or 0 for cell in sheet.columns[column][::step]]
             for column in columns
         ],
         dtype=float,
@@ -123,25 +125,22 @@ def _without_totals(sheet: ResponseSheet, columns: list[int]) -> list[int]:
     return [column for column, total in zip(columns, is_total, strict=True) if not total]
 
 
-def _scored_items(sheet: ResponseSheet, columns: Sequence[int]) -> list[Item]:
+def _scored_items(sheet: ResponseSheet, columns: Sequence[int], scale: tuple[int, ...]) -> list[Item]:
     """Right/wrong items where most columns hold only 0 and 1; otherwise ratings on one shared scale."""
-    binary = {
-        c
-        for c in columns
-        if all(mark(cell) is not None for cell in sheet.counts[c] if _score(cell) is not None)
-    }
-    if len(binary) < MOSTLY * len(columns):
-        binary = set()
-    shared = () if binary else scale_of(sheet, columns)
-    items = []
-    for column in columns:
-        name = sheet.table.header[column]
-        if column in binary:
-            items.append(oral_item(name))
-        else:
-            scale = shared or scale_of(sheet, [column])
-            choices = tuple(map(str, scale))
-            items.append(
-                Item(id=name, kind="rating", text=name, choices=choices, points=scale, shuffle=False)
-            )
-    return items
+    header = sheet.table.header
+    marked = {column for column in columns if set(map(_score, sheet.counts[column])) <= {0, 1, None}}
+    if scale or len(marked) < MOSTLY * len(columns):
+        shared = scale or scale_of(sheet, columns)
+        return [_rating_item(header[column], shared) for column in columns]
+    return [
+        oral_item(header[column])
+        if column in marked
+        else _rating_item(header[column], scale_of(sheet, [column]))
+        for column in columns
+    ]
+
+
+def _rating_item(name: str, scale: tuple[int, ...]) -> Item:
+    return Item(
+        id=name, kind="rating", text=name, choices=tuple(map(str, scale)), points=scale, shuffle=False
+    )

@@ -13,7 +13,7 @@ MOSTLY = 2 / 3
 # A number off the scale that fills less of the sheet than this is a code or a slip.
 _RARE = 0.05
 # So is a lone number just past the end of a scale, once the end itself is this common.
-_COMMON_IN_A_SHEET = 50
+_COMMON_IN_A_SHEET = 200
 _COMMON_IN_A_COLUMN = 10
 
 

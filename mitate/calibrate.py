@@ -1,7 +1,9 @@
 """`mitate calibrate`: fit a test to recorded answers."""
 
 import json
+import re
 from dataclasses import asdict
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,8 +20,6 @@ app = typer.Typer()
 
 def _parse_cuts(text: str) -> list[int]:
     """A total is whole, so a level that begins at 9.5 begins at 10."""
-    from math import ceil
-
     from config.errors import InputError, fault
     from config.text import narrow, parse_number
 
@@ -27,6 +27,17 @@ def _parse_cuts(text: str) -> list[int]:
     if not cuts or None in cuts:
         raise InputError(fault("calibration.bad_cuts", cuts=text))
     return [ceil(cut) for cut in cuts if cut is not None]
+
+
+def _parse_scale(text: str) -> tuple[int, ...]:
+    from config.errors import InputError, fault
+    from config.limits import CHOICES
+
+    ends = re.fullmatch(r"(-?\d{1,2})-(\d{1,2})", text.strip())
+    scale = tuple(range(int(ends[1]), int(ends[2]) + 1)) if ends else ()
+    if not 2 <= len(scale) <= CHOICES:
+        raise InputError(fault("calibration.bad_scale", scale=text, limit=CHOICES))
+    return scale
 
 
 @app.command()
@@ -38,6 +49,9 @@ def calibrate(
     ] = None,
     test: Annotated[str | None, typer.Option(help="Keep this test's wording, key and levels.")] = None,
     key: Annotated[Path | None, typer.Option(help="A sheet of item and key, to mark raw choices.")] = None,
+    scale: Annotated[
+        str | None, typer.Option(help="The ratings' range, if the sheet does not show it.", metavar="0-3")
+    ] = None,
     ignore: Annotated[list[str] | None, typer.Option(help="A column that is no item. Repeatable.")] = None,
     source: Annotated[str | None, typer.Option(help="Credit for the data, kept in the test.")] = None,
     by_position: ByPosition = False,
@@ -60,6 +74,7 @@ def calibrate(
         raise InputError(fault("calibration.out_not_toml", source=str(out)))
     for one, other, both in (
         ("--key", "--test", key and test),
+        ("--scale", "--test" if test else "--key", scale and (test or key)),
         ("--cuts", "--level-column", cuts and level_column),
     ):
         if both:
@@ -75,6 +90,7 @@ def calibrate(
         title=out.stem,
         cuts=None if cuts is None else _parse_cuts(cuts),
         key=read_key(key) if key else None,
+        scale=() if scale is None else _parse_scale(scale),
         by_position=by_position,
         level_heading=level_column,
         ignored=ignore or (),

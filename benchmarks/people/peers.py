@@ -22,7 +22,7 @@ _THRESHOLDS = (0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.925, 0.95, 0.975, 0.99)
 
 
 def bands(outcomes: Ints, cuts: Sequence[int]) -> Ints:
-    return np.searchsorted(cuts, outcomes.sum(axis=1), side="right")
+    return np.asarray(np.searchsorted(cuts, outcomes.sum(axis=1), side="right"))
 
 
 def fixed_form(fitting: Ints, measuring: Ints, cuts: Sequence[int]) -> Curve:
@@ -36,7 +36,8 @@ def fixed_form(fitting: Ints, measuring: Ints, cuts: Sequence[int]) -> Curve:
         counts = np.zeros((fitting.shape[1] + 1, len(cuts) + 1))
         np.add.at(counts, (sums, known), 1)
         seen = np.flatnonzero(counts.any(axis=1))
-        return np.rint(np.interp(np.arange(len(counts)), seen, counts[seen].argmax(axis=1))).astype(int)
+        levels = np.interp(np.arange(len(counts)), seen, counts[seen].argmax(axis=1))
+        return np.asarray(np.rint(levels), dtype=int)
 
     criteria: tuple[Callable[[Ints], float], ...] = (
         lambda sums: float(np.corrcoef(sums, totals)[0, 1]),
@@ -101,7 +102,9 @@ def catsim(fitting: Ints, measuring: Ints, cuts: Sequence[int]) -> Curve:
         items: list[int] = []
         ability = 0.0
         while (lengths[:, person] < 0).any():
-            items.append(int(selector.select(item_bank=bank, administered_items=items, est_theta=ability)))
+            item = selector.select(item_bank=bank, administered_items=items, est_theta=ability)
+            assert item is not None
+            items.append(item)
             ability, stops = after(tuple(items), tuple(row[items].astype(bool).tolist()), ability)
             now = np.array(stops) & (lengths[:, person] < 0)
             lengths[now, person] = len(items)

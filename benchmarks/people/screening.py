@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.people.common import People, Result, give, parser, print_table
 from config.exam import Exam, Health
 from config.readers import load_exam
-from engine.arrays import Ints
+from engine.arrays import Flags, Ints
 
 CASE = 10
 BANDS = (5, 10, 15, 20)
@@ -32,7 +32,7 @@ def as_health_check(exam: Exam, *, safety_item: bool = False) -> Exam:
     return exam.model_copy(update={"health": Health(), "items": (*exam.items[:-1], last)})
 
 
-def rates(flagged: Ints, is_case: Ints) -> list[str]:
+def rates(flagged: Flags, is_case: Flags) -> list[str]:
     return [f"{flagged[is_case].mean():.1%}", f"{(~flagged[~is_case]).mean():.2%}"]
 
 

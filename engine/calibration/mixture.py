@@ -12,8 +12,8 @@ MISSING = -1
 _TINY = 1e-300
 # The starting shares count for this many people, so that a state nobody was seen in keeps some weight.
 _PEOPLE_BEHIND_SHARES = 8.0
-_MOST_ROUNDS = 300
-_GAIN_PER_PERSON = 3e-5
+_MOST_ROUNDS = 80
+_GAIN_PER_PERSON = 1e-4
 
 
 @dataclass(frozen=True)

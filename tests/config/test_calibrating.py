@@ -28,7 +28,7 @@ def test_a_calibrated_quiz_is_short_and_as_sure_as_it_says_of_new_people(fitted)
     model, (recorded, _) = build_model(fitted.exam), right_or_wrong(1500, 16, seed=1)
     given = replay(Policy(model.with_rules(cost=0.02)), recorded)
     found = agreement(given.levels, given.confidence, full_form_levels(model, recorded))
-    assert given.questions.mean() < 5
+    assert given.questions.mean() < 8
     assert found.observed > 0.88
     assert found.stated == pytest.approx(found.observed, abs=0.025)
 

@@ -54,6 +54,13 @@ def test_without_data_a_short_test_is_provisional_and_every_item_gathers_answers
     assert (given.seen >= 0).sum(axis=0).min() >= 5
 
 
+def test_without_data_a_test_is_no_surer_than_it_should_be_of_a_class_near_its_cut():
+    model = build_model(quiz(30, levels=bands(15), length=Length(questions=8)))
+    recorded, _ = right_or_wrong(2000, 30, slope=0.9)
+    given = replay(Policy(model), recorded)
+    assert given.confidence.mean() < (given.levels == full_form_levels(model, recorded)).mean() + 0.02
+
+
 def test_a_hard_item_answered_says_more_for_someone_than_an_easy_one():
     model = build_model(judged(12))
     assert posterior(model, {2: 1})[-1] > posterior(model, {1: 1})[-1] > posterior(model, {0: 1})[-1]

@@ -62,6 +62,17 @@ def test_an_item_shares_the_scale_though_nobody_chose_its_top(sheet):
     assert exam.items[3].points == (0, 1, 2, 3)
 
 
+def test_a_stated_scale_holds_whatever_the_sheet_shows(sheet):
+    exam, recorded, _ = prepare(sheet(MARKS + 1), None, scale=(0, 1, 2, 3))
+    assert {item.points for item in exam.items} == {(0, 1, 2, 3)}
+    assert (recorded.outcomes == MARKS + 1).all()
+
+
+def test_the_bots_export_numbers_items_whose_ids_were_made_up(sheet):
+    exam = with_item(with_item(quiz(2), 0, id="q0a1b2c3d"), 1, id="q4e5f6a7b")
+    assert read_people(sheet([[0, 1]], ["Q2", "Q1"]), exam).outcomes.tolist() == [[1, 0]]
+
+
 def test_a_partial_credit_item_among_marks_has_its_own_scale(sheet):
     exam, _, _ = prepare(sheet(np.column_stack([MARKS[:, :3], RATINGS[:, 0]])), None)
     assert [item.kind for item in exam.items] == ["oral", "oral", "oral", "rating"]

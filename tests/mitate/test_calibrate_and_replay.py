@@ -94,6 +94,7 @@ def test_mood_check_is_shortened_but_asks_everyone_its_safety_item(tmp_path):
     ("flags", "says"),
     [
         (["--cuts", "ten"], "not a list of totals"),
+        (["--scale", "3-0"], "not a range"),
         (["--cuts", "7"], "Nobody can reach"),
         (["--cuts", "0"], "Nobody can reach"),
         (["--cuts", "4,2"], "do not rise"),
