@@ -24,6 +24,7 @@ Decide = Callable[[Context], tuple[T, Sequence[Effect]]]
 _MEGABYTE = 2**20
 _UNKNOWN: Any = object()
 _OPTIMISTIC_TRIES = 2
+_MOST_LOADS = 10_000
 
 
 class Withdrawn(Exception):
@@ -69,17 +70,20 @@ class Transactor:
     async def _attempt(self, decide: Decide[T], given: Mapping[str, bytes], stored: "_Stored") -> T:
         # Both stay as they are while keys are loaded: a step may ask for a key that it made from them.
         seed, now = self._random.getrandbits(128), self.clock()
-        while True:
+        for _ in range(_MOST_LOADS):
             try:
                 result, effects = decide(Context(now, seed, self.site, stored))
                 break
             except NotLoaded as lacking:
                 stored.known |= await self._load(lacking.keys)
+                await asyncio.sleep(0)  # SQLite's reads give nobody else a turn.
             except Exception:
                 # The cause may be no more than values that were read at different moments.
                 if await self.store.commit(to_commit((), now, {**stored.to_check(), **given})):
                     raise
                 raise _Conflict from None
+        else:
+            raise RuntimeError("the transaction never stops asking for keys")
         if not await self.store.commit(to_commit(effects, now, {**stored.to_check(), **given})):
             raise _Conflict
         for write in effects:

@@ -2,18 +2,21 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Iterator
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from telegram import Bot
-from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, TelegramError
+from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, TelegramError, TimedOut
 
 from bot.channels.telegram.request import AiohttpRequest
 from config.errors import InputError, fault
 from config.limits import MEGABYTE
 from config.settings import Settings
+
+T = TypeVar("T")
 
 # The library's own way to ask for its coming type of `retry_after`, without a warning at each 429.
 os.environ.setdefault("PTB_TIMEDELTA", "1")
@@ -64,7 +67,7 @@ async def connect(settings: Settings, *, verify: bool = True) -> AsyncIterator[C
             await transport.initialize()
         if verify:
             with named_faults(settings):
-                await _introduce(client)
+                await insist(client.get_me)
         yield client
     finally:
         for transport in client._transports:
@@ -93,11 +96,15 @@ def retry_seconds(error: RetryAfter) -> float:
     return wait.total_seconds() if isinstance(wait, timedelta) else wait
 
 
-async def _introduce(client: Client) -> None:
-    for pause in (0.2, 1):
+async def insist(call: Callable[[], Awaitable[T]]) -> T:
+    """For start-up, where a failure is fatal. Processes that start together can earn each other a 429."""
+    for pause in (0.1, 0.3, 1):
         try:
-            await client.get_me()
-            return
-        except (NetworkError, RetryAfter):
+            return await call()
+        except RetryAfter as error:
+            await asyncio.sleep(min(retry_seconds(error), 10) + random.random())
+        except (BadRequest, TimedOut):
+            raise
+        except NetworkError:
             await asyncio.sleep(pause)
-    await client.get_me()
+    return await call()

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from telegram.error import RetryAfter, TelegramError, TimedOut
 
-from bot.channels.telegram.client import Client, cause_of, retry_seconds
+from bot.channels.telegram.client import Client, cause_of, insist, retry_seconds
 from bot.channels.telegram.updates import ALLOWED_UPDATES, arrival
 from bot.runtime.intake import Intake
 from config.errors import InputError, fault
@@ -27,10 +27,10 @@ class Poller:
         self._take_over = take_over
 
     async def prepare(self) -> None:
-        if url := (await self._client.get_webhook_info()).url:
+        if url := (await insist(self._client.get_webhook_info)).url:
             if not self._take_over:
                 raise InputError(fault("runtime.webhook_in_use", host=urlsplit(url).hostname or ""))
-            await self._client.delete_webhook()
+            await insist(self._client.delete_webhook)
 
     async def listen(self) -> None:
         offset: dict[str, int] = {}

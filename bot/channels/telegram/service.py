@@ -22,7 +22,7 @@ from bot.runtime.intake import Intake
 from bot.runtime.lifecycle import run_gracefully
 from bot.runtime.served import Served, publish, wait_for_plans
 from bot.runtime.web import WebServer
-from bot.store import open_store
+from bot.store import Store, open_store
 from bot.store.durability import refuse_loss
 from config.settings import Settings
 
@@ -45,12 +45,14 @@ async def serve(
         channel = TelegramChannel(client, settings.mitate_send_rate)
         intake = Intake(store, channel, settings.flood_limit)
         url = settings.mitate_webhook_url
-        source = Webhook(client, intake, url) if url else Poller(client, intake, take_over=take_over)
+        webhook = Webhook(client, intake, url) if url else None
+        source = webhook or Poller(client, intake, take_over=take_over)
 
+        # A host wants its port bound at once, and a laptop wants no port that it did not ask for.
         server = WebServer(store, lambda: source.deaf_since is None)
-        if url or "port" in settings.model_fields_set:
+        if webhook or "port" in settings.model_fields_set:
             await stack.enter_async_context(server.listening(settings.mitate_host, settings.port))
-        if isinstance(source, Poller):
+        if not webhook:
             with named_faults(settings):
                 await source.prepare()
 
@@ -61,28 +63,27 @@ async def serve(
         if planned_first:
             await wait_for_plans(store, site, tests)
 
-        server.open(source.receive if isinstance(source, Webhook) else None)
-        if isinstance(source, Webhook):
+        server.open(webhook.receive if webhook else None)
+        if webhook:
             with named_faults(settings):
-                await source.prepare()
+                await webhook.prepare()
         stack.callback(asyncio.create_task(_set_commands(client)).cancel)
-        log.info(
-            "Serving https://t.me/%s by %s from %s",
-            site.username,
-            "webhook" if url else "polling",
-            store.name,
-        )
-        for test_id in site.listed:
-            log.info("  https://t.me/%s?start=%s", site.username, test_id)
+        _announce(site, store, "webhook" if webhook else "polling", seeded=seed is not None)
 
-        if seed is not None:
-            log.warning("With --seed, links and the order of choices can be guessed: use it for trials only")
         store.patience = math.inf
         dispatcher = Dispatcher(store, channel, site, seed=seed, deaf_since=lambda: source.deaf_since)
         stack.push_async_callback(dispatcher.hand_over)
         # Otherwise each full collection walks every imported module, and holds up a reply meanwhile.
         gc.freeze()
         await run_gracefully(dispatcher.run(source.listen), dispatcher.wind_down)
+
+
+def _announce(site: Site, store: Store, way: str, *, seeded: bool) -> None:
+    log.info("Serving https://t.me/%s by %s from %s", site.username, way, store.name)
+    for test_id in site.listed:
+        log.info("  https://t.me/%s?start=%s", site.username, test_id)
+    if seeded:
+        log.warning("With --seed, links and the order of choices can be guessed: use it for trials only")
 
 
 async def _set_commands(client: Client) -> None:

@@ -9,7 +9,7 @@ import time
 from aiohttp import web
 from telegram.error import BadRequest, TelegramError
 
-from bot.channels.telegram.client import Client, cause_of
+from bot.channels.telegram.client import Client, cause_of, insist
 from bot.channels.telegram.updates import ALLOWED_UPDATES, arrival
 from bot.runtime.intake import Intake
 from config.errors import InputError, fault
@@ -31,10 +31,9 @@ class Webhook:
         self._secret = hmac.new(client.token.encode(), b"mitate webhook", "sha256").hexdigest()
 
     async def prepare(self) -> None:
+        options = {"secret_token": self._secret, "allowed_updates": ALLOWED_UPDATES, "max_connections": 100}
         try:
-            await self._client.set_webhook(
-                self._url, secret_token=self._secret, allowed_updates=ALLOWED_UPDATES, max_connections=100
-            )
+            await insist(lambda: self._client.call("setWebhook", {"url": self._url, **options}))
         except BadRequest as error:
             raise InputError(fault("runtime.webhook_refused", cause=error.message)) from None
 

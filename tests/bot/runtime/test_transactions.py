@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 
 import pytest
 
@@ -57,3 +58,10 @@ async def test_nothing_is_written_for_work_that_was_withdrawn(store):
     with pytest.raises(Withdrawn):
         await Transactor(store, SITE).transact(increment, given={"job": b"gone"})
     assert await store.read(["n"]) == [None]
+
+
+async def test_a_transaction_that_never_stops_loading_fails(store, monkeypatch):
+    monkeypatch.setattr("bot.runtime.transactions._MOST_LOADS", 20)
+    keys = (str(n) for n in itertools.count())
+    with pytest.raises(RuntimeError):
+        await transact(store, SITE, lambda ledger: ledger.read(next(keys)))

@@ -133,3 +133,9 @@ async def test_the_webhook_wants_its_secret_and_health_shows_the_queue(api, ana,
         report = await (await http.get("/health")).json()
     assert (report["status"], report["queues"]["inbox"]["depth"]) == ("ok", 1)
     assert report["queues"]["inbox"]["age_seconds"] > 0
+
+
+async def test_a_429_does_not_stop_the_webhook_from_being_set(api, client, intake):
+    api.fail("setWebhook", 429, retry_after=1)
+    await Webhook(client, intake, f"http://127.0.0.1:{free_port()}").prepare()
+    assert api.updates.webhook["secret_token"]
