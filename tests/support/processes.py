@@ -9,6 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bot.store import open_store
+from config.settings import Settings
 from tests.support.waiting import until
 
 # What Python and the model cache need. No setting of the developer's own bot gets through.
@@ -93,6 +95,7 @@ class Deployment:
             "TELEGRAM_API_URL": api.url,
             "MITATE_DATA_DIR": self.folder / "data",
             "MITATE_SEND_RATE": 0,
+            "MITATE_HOST": "127.0.0.1",
             "OMP_NUM_THREADS": 1,
             "PYTHONUNBUFFERED": 1,
             "LANG": "C.UTF-8",
@@ -108,6 +111,10 @@ class Deployment:
     @property
     def output(self):
         return "\n".join(process.output for process in self.processes)
+
+    async def open_store(self):
+        url, folder = self.settings.get("REDIS_URL"), self.settings["MITATE_DATA_DIR"]
+        return await open_store(Settings(_env_file=None, redis_url=url, mitate_data_dir=folder))
 
     def environment(self, **settings):
         inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}

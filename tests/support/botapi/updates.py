@@ -53,6 +53,11 @@ class Updates:
         else:
             self._wake_poller()
 
+    def swap(self, one, other):
+        """Have two updates that were just made arrive in each other's place."""
+        for turn, update in self.pending.items():
+            self.pending[turn] = other if update is one else one if update is other else update
+
     def _wake_poller(self, conflict=None):
         if self._poller and not self._poller.done():
             self._poller.set_result(conflict)

@@ -1,0 +1,40 @@
+"""What the chat's benchmarks share."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import AsyncIterator, Iterable, Sequence
+from pathlib import Path
+
+from tests.support.botapi import BotApi, FloodLimits
+from tests.support.processes import Deployment
+from tests.support.redis_server import RedisServer
+
+
+@contextlib.asynccontextmanager
+async def installation(
+    store: str, *, latency: float = 0, limits: FloodLimits | None = None
+) -> AsyncIterator[tuple[Deployment, RedisServer | None]]:
+    """A stand-in, an empty folder and, if `store` is "Redis", a server with an append-only file."""
+    async with BotApi(latency, limits) as api:
+        with contextlib.ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            redis = stack.enter_context(RedisServer(folder / "redis")) if store == "Redis" else None
+            yield stack.enter_context(Deployment(api, folder, REDIS_URL=redis and redis.url)), redis
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(map(str, row)) + " |")
+    print(flush=True)
+
+
+def megabytes(pid: int) -> float:
+    """The most memory that a process has held. Linux only, like `cpu_seconds`."""
+    status = Path(f"/proc/{pid}/status").read_text("utf-8")
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text("utf-8").rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
