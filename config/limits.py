@@ -14,6 +14,7 @@ TEST_TEXT_BYTES = 5 * MEGABYTE  # TOML, GIFT, Aiken, CSV or pasted questions.
 MEDIA_BYTES = 10 * MEGABYTE  # The most that sendPhoto takes.
 
 ITEMS = 2_000
+COLUMNS = 100  # Of a sheet of questions.
 PROMPTS = 50
 CHOICES = 12
 SPELLINGS = 50

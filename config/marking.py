@@ -107,7 +107,9 @@ def _several_choices(item: Item, typed: str, order: Sequence[int]) -> tuple[int,
     if (one := _one_choice(item, typed, order)) is not None:
         return (one,)
     text = narrow(typed.replace("\n", ","))
-    for parts in (_BETWEEN_CHOICES.split(text), re.split(r"[\s,]+", text), list(text)):
+    # "CA" and "ac" are letters run together, where "bad" is a word.
+    letters = list(text) if text.isupper() or sorted(text) == list(text) else []
+    for parts in (_BETWEEN_CHOICES.split(text), re.split(r"[\s,]+", text), letters):
         found = [_one_choice(item, part, order) for part in parts if part]
         chosen = {index for index in found if index is not None}
         if chosen and len(chosen) == len(found):

@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 _LOOKALIKES = str.maketrans("‘’‛`“”‐‑‒–—−〜", "''''\"\"------~", "\u200b\u200e\u200f\u2060\ufeff")
+_LONGEST_NUMBER = 64
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?", re.ASCII),
@@ -32,6 +33,8 @@ def is_japanese(text: str) -> bool:
 
 def number_readings(text: str) -> tuple[float, ...]:
     """Every number that the text may mean: none, one, or two for the likes of `1,234`."""
+    if len(text) > _LONGEST_NUMBER:
+        return ()
     text = narrow(text).lower()
     scale = 100 if text.endswith("%") else 1
     text = text.removesuffix("%").rstrip()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from config import limits
 from config.exam import Item, Prompt
 from config.readers.draft import Draft, choice_item, essay_prompt, excerpt, true_false_item, unusable
 from config.readers.html_text import html_text
@@ -17,6 +18,7 @@ _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 _WEIGHT = re.compile(r"\s*%(-?\d+(?:[.,]\d+)?)%")
 _HTML_TAG = re.compile(r"<br ?/?>|</(p|b|i|u|em|strong|span|sub|sup|div)>|<img ")
 _BLANK = "_____"
+_LONGEST_BLOCK = 30_000  # With its HTML.
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,11 @@ def looks_like_gift(text: str) -> bool:
 
 def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
     """Each question's first line number, text and comments. A blank line ends a question."""
-    start, lines, comments = 0, list[str](), ""
+    start, lines, comments = 0, list[str](), list[str]()
     for number, line in enumerate([*text.split("\n"), ""], 1):
         stripped = line.strip()
         if stripped.startswith("//"):
-            comments += stripped
+            comments.append(stripped)
         elif stripped.startswith("$CATEGORY:") and not lines:
             yield number, stripped, ""
         elif stripped:
@@ -49,8 +51,8 @@ def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
             lines.append(line)
         else:
             if lines:
-                yield start, "\n".join(lines), comments
-            lines, comments = [], ""
+                yield start, "\n".join(lines), " ".join(comments)
+            lines, comments = [], []
 
 
 def _text(raw: str, markup: str) -> tuple[str, list[tuple[str, str]]]:
@@ -65,6 +67,8 @@ def _text(raw: str, markup: str) -> tuple[str, list[tuple[str, str]]]:
 def _answers(body: str, markup: str) -> list[_Answer]:
     answers = []
     first, *rest = re.split(r"(?=[=~])", body)
+    if len(rest) > limits.SPELLINGS:
+        raise unusable("too_many_spellings", limit=limits.SPELLINGS)
     for piece in ["=" + first] * bool(first.strip()) + rest:
         marked, piece = piece[0] == "=", piece[1:]
         weight = _WEIGHT.match(piece)
@@ -154,6 +158,8 @@ class _Question:
 
 
 def _read_block(draft: Draft, row: int, block: str, comments: str, topic: str) -> None:
+    if len(block) > _LONGEST_BLOCK:
+        raise unusable("too_long", text=block, length=len(block), limit=_LONGEST_BLOCK)
     block = re.sub(r"\\([\\:#={}~n])", lambda found: _ESCAPES[found[1]], block).strip()
     title = ""
     if block.startswith("::") and "::" in block[2:]:
@@ -168,8 +174,8 @@ def _read_block(draft: Draft, row: int, block: str, comments: str, topic: str) -
     if "{" in rest:
         raise unusable("gift_two_answers")
     # Braces inside a sentence are a blank in it; a lone full stop after a question is not.
-    is_blank = after.strip() and not (after.strip() == "." and before.rstrip().endswith(("?", ".")))
-    is_blank = is_blank and _text(after, markup)[0]
+    tail = _text(after, markup)[0]
+    is_blank = tail and not (tail == "." and before.rstrip().endswith(("?", ".")))
     text, media = _text(before + _BLANK + after if is_blank else before, markup)
     part = _Question(draft, row, markup).read(text, body)
     details = {use: unquote(name[15:]) if name.startswith("@@PLUGINFILE@@/") else name for use, name in media}

@@ -41,7 +41,9 @@ class _Text(HTMLParser):
 def html_text(html: str) -> tuple[str, list[tuple[str, str]]]:
     """The text, and each ("picture" or "audio", address) in it."""
     parser = _Text()
-    parser.feed(html.replace("<![", "<!"))  # HTMLParser raises on Word's marked sections.
+    html = re.sub(r"<!--.*?(-->|$)|<!\[[^<>]*>", "", html, flags=re.DOTALL)  # Word leaves many of both.
+    # HTMLParser takes minutes over tags that are never closed, so those are text.
+    parser.feed(re.sub(r"""<(?!/?\w(?:[^<>"']|"[^<"]*"|'[^<']*')*+>)""", "&lt;", html))
     parser.close()
     lines = (" ".join(line.split()) for line in "".join(parser.pieces).split("\n"))
     return "\n".join(filter(None, lines)).replace("\0", " "), parser.media

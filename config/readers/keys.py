@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
 from typing import Literal
 
+from config import limits
 from config.exam import Item
 from config.marking import choices_named, truth_of
 from config.readers.draft import is_quantity, states_truth, true_false_item, unusable
@@ -96,7 +97,11 @@ def choose_key(answer: str, choices: Sequence[str], readings: dict[Style, Key], 
 
 def spellings(answer: str) -> list[str]:
     """Accepted answers, typed with `|` or `;` between them."""
-    return list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[|｜;；\n]", answer)))))
+    return list(
+        dict.fromkeys(
+            filter(None, map(str.strip, re.split(r"[|｜;；\n]", answer, maxsplit=2 * limits.SPELLINGS)))
+        )
+    )
 
 
 def _number(text: str, decimal_comma: bool) -> str:

@@ -57,6 +57,8 @@ def _read_probabilities(draft: Draft, table: Table, id_column: int, columns: lis
             else:
                 draft.add(_named_item(table, row, name), row.number, source=table.source)
                 probabilities[name] = tuple((round(1 - value, 15), value) for value in values)
+    if sum(rows[0][1] - rows[-1][1] for rows in probabilities.values()) > 0:
+        draft.note("levels_reversed", table.header_row, level=draft.levels[-1].name)
     states = tuple(range(len(columns)))
     draft.settings["parameters"] = Parameters(prior=prior, probabilities=probabilities, state_levels=states)
 
@@ -84,9 +86,6 @@ def _read_irt(draft: Draft, table: Table, id_column: int | None, thresholds: lis
                 item = item.model_copy(update=rating | {"correct": (), "translations": {}})
             draft.add(item, row.number, source=table.source)
     draft.settings |= {"parameters": Parameters(irt=irt), "health": None}
-    for column, heading in enumerate(table.header):
-        if heading and column not in (id_column, *thresholds, *table.columns.values()):
-            draft.note("unused_column", table.header_row, column=heading)
 
 
 def _numbers(table: Table, columns: list[int]) -> list[float | None]:
@@ -105,6 +104,8 @@ def read_parameter_table(draft: Draft, grid: Grid) -> bool:
     )
     id_column = table.columns.get("item", 0 if first_is_label else None)
     columns = [at for at, heading in enumerate(table.header) if heading and at not in {*labels, id_column}]
+    # A column of remarks has text and no number in it.
+    columns = [at for at in columns if set(_numbers(table, [at])) != {None}]
     thresholds = [at for at in columns if re.fullmatch(r"c?b\d+", header_key(table.header[at]))]
     thresholds = [table.columns["b"]] if "b" in table.columns else thresholds
     numbers = _numbers(table, columns)
@@ -126,4 +127,8 @@ def read_parameter_table(draft: Draft, grid: Grid) -> bool:
         _read_irt(draft, table, id_column, thresholds)
     elif id_column is not None:
         _read_probabilities(draft, table, id_column, columns)
+    used = {id_column, *labels, *([*thresholds, *table.columns.values()] if is_irt else columns)}
+    for column, heading in enumerate(table.header):
+        if heading and column not in used:
+            draft.note("unused_column", table.header_row, column=heading)
     return True

@@ -1,8 +1,11 @@
 """The rows of a table of questions."""
 
 import re
+from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any
 
+from config import limits
 from config.errors import InputError
 from config.exam import Item, Kind, Prompt
 from config.readers import headings
@@ -20,7 +23,7 @@ from config.readers.keys import (
 from config.readers.ratings import Scale, rating_item, scale_of, whole_number
 from config.readers.sheet_blocks import flag
 from config.sheets import DateCell, Row, Table, header_key
-from config.sheets.grid import ErrorCell
+from config.sheets.grid import ErrorCell, Picture
 from config.text import narrow, number_readings
 
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -34,7 +37,7 @@ def _split(cell: str) -> list[str]:
     between = next(
         (mark for mark in ("\n", r"[|｜]", r"[;；]", " / |／") if re.search(mark, cell)), r"[,，、]"
     )
-    parts = [part.strip() for part in re.split(between, cell) if part.strip()]
+    parts = [part.strip() for part in re.split(between, cell, maxsplit=2 * limits.CHOICES) if part.strip()]
     labelled = [re.fullmatch(r"(\(?\w[.)）．])\s*(\D.*)|(\(?\w\))\s*(.+)", part) for part in parts]
     places = [found and label_position(found[1] or found[3]) for found in labelled]
     if [place and place[1] for place in places] == list(range(len(parts))):
@@ -53,8 +56,8 @@ def _check_dates(cells: list[str]) -> None:
 
 
 class QuestionRows:
-    def __init__(self, draft: Draft, table: Table, scale: Scale) -> None:
-        self.draft, self.table, self.scale = draft, table, scale
+    def __init__(self, draft: Draft, table: Table, scale: Scale, pictures: Sequence[Picture]) -> None:
+        self.draft, self.table, self.scale, self.pictures = draft, table, scale, pictures
         free = [at for at in range(len(table.header)) if at not in table.columns.values()]
         self.distractors = [at for at in free if headings.is_distractor(table.header[at])]
         places = {at: headings.choice_position(table.header[at]) for at in free}
@@ -92,6 +95,10 @@ class QuestionRows:
         for at in self.unused:
             if table.header[at] and any(row.cells[at] for row in table.rows):
                 self._note("unused_column", None, column=table.header[at][:80])
+        rows = {row.number for row in table.rows}
+        for picture in self.pictures:
+            if picture.row > table.header_row and picture.row not in rows:
+                self._note("stray_picture", Row(picture.row, []))
         if "time" in table.columns:
             self._note("time_limits", None)
 
@@ -161,7 +168,10 @@ class QuestionRows:
         if kind in ("text", "number") or not any([*choices, *(row.cells[at] for at in self.distractors)]):
             has_columns = bool(self.choice_columns) or "choices" in table.columns
             is_letter = bool(re.fullmatch("[A-E]", narrow(answer)))
-            if kind in ("choice", "single", "multiple") or (kind is None and has_columns and is_letter):
+            is_sum = header_key(text) in ("total", "sum", "合計")
+            if kind in ("choice", "single", "multiple") or (
+                kind is None and has_columns and (is_letter or is_sum)
+            ):
                 raise unusable("too_few_choices")
             # Quizizz lists the accepted answers of a blank as its options.
             given = [*filter(None, choices)] or spellings(answer)
@@ -203,6 +213,7 @@ class QuestionRows:
         table = self.table
         details: dict[str, Any] = {name: str(table.get(row, name)) for name in ("id", *_PLAIN_FIELDS)}
         details |= {name: flag(cell) for name in ("shuffle", "always") if (cell := table.get(row, name))}
+        details["picture"] = details["picture"] or self._placed_picture(row)
         if item.kind == "rating":
             details["shuffle"] = False
         elif table.get(row, "safety"):
@@ -219,6 +230,17 @@ class QuestionRows:
                 self._note("unknown_difficulty", row, value=difficulty[:80])
         return details
 
+    def _placed_picture(self, row: Row) -> str:
+        """The name of the picture that lies on this row of the sheet, if one does."""
+        placed = [picture for picture in self.pictures if picture.row == row.number]
+        if len(placed) > 1:
+            raise unusable("choice_media")
+        if not placed:
+            return ""
+        name = sha256(placed[0].content).hexdigest()[:12] + placed[0].suffix
+        self.draft.media[name] = placed[0].content
+        return name
+
     def _prompt(self, row: Row, text: str) -> Prompt:
         table = self.table
         lengths = {
@@ -234,7 +256,7 @@ class QuestionRows:
             unit = headings.UNITS.get(header_key(cell))
             if unit is None:
                 raise unusable("unknown_unit", value=cell)
-        if table.get(row, "picture") or table.get(row, "audio"):
+        if table.get(row, "picture") or table.get(row, "audio") or self._placed_picture(row):
             raise unusable("essay_media")
         return Prompt.model_validate(
             {

@@ -1,5 +1,6 @@
 """A workbook or CSV file of questions, ours or in Kahoot's or Quizizz's columns."""
 
+from config import limits
 from config.errors import InputError, fault
 from config.readers.draft import Draft, excerpt
 from config.readers.headings import QUESTION_COLUMNS
@@ -10,6 +11,7 @@ from config.readers.sheet_blocks import blocks, read_levels, read_scale, read_se
 from config.sheets import Grid, Table, find_table, header_key
 from config.sheets.delimited import read_delimited
 
+_MOST_ROWS = 3 * limits.ITEMS
 _GUIDES = ("guide", "help", "instructions", "readme", "説明", "使い方")
 _NEEDS_WORDING = {"answer", "choices", "type", "points", "reverse", "safety", "min_length", "max_length"}
 
@@ -41,6 +43,10 @@ def read_question_sheets(draft: Draft, grids: list[Grid]) -> None:
     grids = [grid for grid in grids if grid.rows]
     if not grids:
         raise InputError(fault("sheets.empty", source=draft.source))
+    if sum(len(grid.rows) for grid in grids) > _MOST_ROWS:
+        raise InputError(fault("readers.too_many_items", source=draft.source, limit=limits.ITEMS))
+    if any(any(row.cells[limits.COLUMNS :]) for grid in grids for row in grid.rows):
+        raise InputError(fault("readers.too_many_columns", source=draft.source, limit=limits.COLUMNS))
     cut = [
         (grid, list(blocks(grid)))
         for grid in grids
@@ -71,4 +77,5 @@ def read_question_sheets(draft: Draft, grids: list[Grid]) -> None:
         raise InputError(*draft.skipped)
     for table in tables:
         draft.skipped += table.overlong
-        QuestionRows(draft, table, scale).read()
+        pictures = next(grid.pictures for grid in grids if grid.source == table.source)
+        QuestionRows(draft, table, scale, pictures).read()

@@ -1,6 +1,7 @@
 """From a reader's draft to a checked test."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -9,7 +10,7 @@ from typing import Any
 
 from config import limits
 from config.catalogue import Language, plain
-from config.errors import Fault, InputError
+from config.errors import Fault, InputError, fault
 from config.exam import Exam, Health, Item, Prompt, Wording
 from config.readers.draft import Draft, Entry, unusable
 from config.readers.folders import Folder
@@ -66,18 +67,25 @@ def _fetch_media(item: Item, folder: Folder, media: dict[str, bytes]) -> None:
 def _sound_parts(draft: Draft, folder: Folder) -> list[Item | Prompt]:
     parts: list[Item | Prompt] = []
     rows: dict[str, int | None] = {}
+    repeats = Counter[str]()
     for entry, name in _with_ids(draft):
         with draft.reading(entry.row, entry.source):
             part = entry.part.model_copy(update={"id": name})
             if found := part_fault(part):
                 raise InputError(found)
+            if name in rows and entry.part.id:
+                raise unusable("id_twice", id=name, first=rows[name] or "?")
             if name in rows:
-                raise unusable(
-                    "id_twice" if entry.part.id else "question_twice", id=name, first=rows[name] or "?"
+                repeats[name] += 1
+                draft.notes.append(
+                    fault(
+                        "readers.question_twice", source=entry.source, row=entry.row, first=rows[name] or "?"
+                    )
                 )
+                part = part.model_copy(update={"id": f"{name}-{repeats[name] + 1}"})
             if isinstance(part, Item):
                 _fetch_media(part, folder, draft.media)
-            rows[name] = entry.row
+            rows[part.id] = entry.row
             parts.append(part)
     return parts
 
@@ -88,7 +96,7 @@ def _settings(draft: Draft, parts: list[Item | Prompt], language: Language) -> d
         language = "ja" if is_japanese(" ".join(part.text for part in parts)) else language
     title = PurePath(draft.source).stem.replace("_", " ").strip()[: limits.TITLE_CHARACTERS]
     is_questionnaire = any(isinstance(part, Item) and part.kind == "rating" for part in parts)
-    settings = {
+    settings: dict[str, Any] = {
         "title": title or plain(language, "readers.untitled"),
         "language": language,
         "health": Health() if is_questionnaire else None,

@@ -38,7 +38,7 @@ _COLUMNS = {
     "given": ("given name", "first name", "forename", "名"),
 }
 _LIST_MARK = re.compile(r"^(?:\d{1,3}[.)．）]\s*(?=\D)|[-•・*]\s*)")
-_NUMBER = re.compile(r"[\w./-]*\d[\w./-]*", re.ASCII)
+_NUMBER = re.compile(r"(?=\D*\d)[\w./-]+", re.ASCII)
 _ROUNDED = re.compile(r"\d\.\d+e\+\d+", re.IGNORECASE)
 
 

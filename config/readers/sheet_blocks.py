@@ -3,7 +3,6 @@
 Each may have a sheet of its own, or stand above or below the questions, as it must in a CSV file.
 """
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -44,7 +43,7 @@ def flag(cell: str) -> bool:
 
 def _is_question_header(keys: list[str]) -> bool:
     known = sum(key in _QUESTION_HEADINGS or headings.choice_position(key) is not None for key in keys)
-    return bool(_QUESTION_WORDS.intersection(keys)) and 2 * known > len(keys) - (len(keys) > 2)
+    return bool(_QUESTION_WORDS.intersection(keys)) and (known > 1 or len(keys) <= 2)
 
 
 def _block_begun_by(row: Row, inside: str) -> str | None:
@@ -101,12 +100,12 @@ def read_levels(draft: Draft, block: Grid) -> None:
     for row in table.rows:
         with draft.reading(row.number, table.source):
             start = _lowest_total(table.get(row, "from"))
-            # Without its totals, a level would silently begin at the default for a quiz.
-            if start is None and row != table.rows[0]:
+            # Without its total, a level would silently begin at a default, or fall to the bottom.
+            if start is None:
                 raise unusable("level_without_total")
             name, meaning = table.get(row, "level"), table.get(row, "meaning")
             draft.levels.append(Level(name=name, meaning=meaning, from_total=start))
-    draft.levels.sort(key=lambda level: -math.inf if level.from_total is None else level.from_total)
+    draft.levels.sort(key=lambda level: level.from_total or 0)
 
 
 def read_scale(draft: Draft, block: Grid) -> Scale:

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -54,7 +55,7 @@ def _fields(table: object) -> Fields:
     """A table under the schema's names, with `ja.text` and the like as its translations."""
     if not isinstance(table, dict):
         raise unusable("not_a_table", value=str(table))
-    fields = {_SYNONYMS.get(name, name): value for name, value in table.items() if name not in LANGUAGES}
+    fields = {_SYNONYMS.get(name, str(name)): value for name, value in table.items() if name not in LANGUAGES}
     if translations := {name: table[name] for name in LANGUAGES if name in table}:
         fields["translations"] = translations
     for name in fields.keys() & _TEXTS:
@@ -149,7 +150,8 @@ def _prompt(table: object, folder: Folder) -> Prompt:
 
 
 def _row_of(text: str, start: str) -> list[int]:
-    return [number for number, line in enumerate(text.split("\n"), 1) if re.match(rf"\s*{start}", line)]
+    pattern = re.compile(rf"\s*{start}")
+    return [number for number, line in enumerate(text.split("\n"), 1) if pattern.match(line)]
 
 
 def _tables(fields: Fields, text: str, name: str) -> Iterator[tuple[object, int | None]]:
@@ -175,7 +177,7 @@ def _parse(text: str, source: str) -> Fields:
 
 
 def _read_settings(draft: Draft, fields: Fields, text: str) -> None:
-    for name, value in fields.items():
+    for name, value in islice(fields.items(), 2 * len(Exam.model_fields)):  # Any more are unknown too.
         row = next(iter(_row_of(text, rf"\[?{re.escape(name)}\b")), None)
         if name == "health":
             with _reading(draft, row, "health."):

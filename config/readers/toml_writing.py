@@ -10,13 +10,17 @@ from config.readers.draft import order_matters
 
 FORMAT_VERSION = 1
 
-_NUMBER_LIST = re.compile(r"\[\n((?: +-?\d[\d.e+-]*,\n)+) *\]")
+_NUMBER_LIST = re.compile(r"\[\n((?: +\[?-?\d[\d.e+\-, \]]*,\n)+) *\]")
 
 
 def _table(part: dict[str, Any]) -> dict[str, Any]:
     """A part with its translations as `ja.text` and the like."""
-    translations = part.pop("translations", {})
+    translations: dict[str, Any] = part.pop("translations", {})
     return part | translations
+
+
+def _one_line(found: re.Match[str]) -> str:
+    return f"[{' '.join(found[1].split()).rstrip(',')}]"
 
 
 def write_toml(exam: Exam) -> str:
@@ -35,5 +39,5 @@ def write_toml(exam: Exam) -> str:
     elif any(item.kind == "rating" for item in exam.items):
         fields["health"] = False
     text = tomli_w.dumps({"version": FORMAT_VERSION, "language": exam.language} | _table(fields))
-    # A row of probabilities reads better on one line than on one line each.
-    return _NUMBER_LIST.sub(lambda found: f"[{' '.join(found[1].split()).rstrip(',')}]", text)
+    # An item's probabilities, a list of lists, read better on one line than on a line each.
+    return _NUMBER_LIST.sub(_one_line, _NUMBER_LIST.sub(_one_line, text))

@@ -1,7 +1,7 @@
 """Questions as a teacher types them. Moodle's Aiken format is the strictest case."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from config import limits
 from config.errors import InputError, fault
@@ -32,6 +32,15 @@ class _Question:
     disorder: str = ""
     """The first choice that does not follow from the one before it."""
 
+    def add_choice(self, line: Line) -> None:
+        if line.position == 0 and self.choices and self.choices[0].mark == ":" != line.mark:
+            # What looked like choices was a dialogue between A and B.
+            self.stem += [turn.whole for turn in self.choices]
+            self.choices, self.disorder = [], ""
+        if line.role != "bullet" and line.position != len(self.choices):
+            self.disorder = self.disorder or line.whole
+        self.choices.append(line)
+
 
 def _is_choice(line: Line, question: _Question, following: Line | None) -> bool:
     """Whether a line that has a label is a choice of this question. `1.` may also begin a question."""
@@ -61,14 +70,10 @@ def _continues(line: Line, question: _Question, following: Line | None) -> bool:
         # A choice that runs over a line is followed by the next choice or by the answer.
         if last is None or line.after_blank or following is None:
             return False
-        if following.role != "answer" and (following.role, following.position) != (
-            last.role,
-            last.position + 1,
-        ):
+        is_next = following.role == last.role and following.position == last.position + 1
+        if following.role != "answer" and not is_next:
             return False
-        question.choices[-1] = Line(
-            last.row, "", last.role, f"{last.text} {line.whole}", last.position, last.mark, last.starred
-        )
+        question.choices[-1] = replace(last, text=f"{last.text} {line.whole}")
     elif line.after_blank and question.number is None:
         return False
     else:
@@ -108,7 +113,10 @@ def _questions(draft: Draft, lines: list[Line]) -> list[_Question]:
         question = questions[-1] if questions else None
         following = lines[index + 1] if index + 1 < len(lines) else None
         labelled = line.role in ("letter", "number", "circled", "bullet")
-        if line.role == "title" and line.text:
+        is_closed = question is None or "answer" in question.fields
+        if line.role == "answer" and is_closed and following and following.position == 0 and line.text:
+            questions.append(_Question(line.row, stem=[line.whole]))  # "Correct: He go to school."
+        elif line.role == "title" and line.text:
             draft.settings["title"] = line.text
         elif line.role in ("answer", "explanation", "length", "reference", "topic"):
             if question is None or line.role in question.fields:
@@ -117,9 +125,7 @@ def _questions(draft: Draft, lines: list[Line]) -> list[_Question]:
         elif question and question.fields.get("answer") == "" and not line.after_blank:
             question.fields["answer"] = line.whole
         elif question and labelled and _is_choice(line, question, following):
-            if line.role != "bullet" and line.position != len(question.choices):
-                question.disorder = question.disorder or line.whole
-            question.choices.append(line)
+            question.add_choice(line)
         elif line.role in ("number", "question"):
             questions.append(_Question(line.row, line.position, [line.text]))
         elif line.role == "essay":
@@ -170,7 +176,9 @@ def _part(question: _Question, key: dict[int, str]) -> Item | Prompt:
     if not question.choices and fields.keys() & {"essay", "length", "reference"}:
         return _prompt(text, fields)
     answer = fields.get("answer") or ("" if question.number is None else key.get(question.number, ""))
-    if question.choices:
+    if not answer and [(line.position, line.mark) for line in question.choices] == [(0, ":")]:
+        item = written_item(text, spellings(question.choices[0].text), None)  # "Q: …", then "A: …".
+    elif question.choices:
         if len(question.choices) < 2:
             raise unusable("too_few_choices")
         item = _chosen(text, question, answer)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
+from config import limits
 from config.readers.keys import label_position
 from config.text import narrow
 
@@ -31,9 +33,9 @@ _LABEL = (
     r"(?P<mark>[)）:：、]|(?<=\D)[.．](?![a-zA-Z]\.)|[.．](?!\d))"
 )
 _LABELLED = re.compile(
-    rf"(?P<star>[*＊✓✔✅○◯]\s*)?(?:{_LABEL}|(?P<bare>[①-⑫]|[ア-シ](?=\s))|(?P<bullet>[-•●]\s|・))\s*"
+    rf"(?P<star>[*＊✓✔✅○◯]\s*)?(?:{_LABEL}|(?P<bare>[①-⑫]|[ア-シ](?=\s))|(?P<bullet>[-•●*]\s|・))\s*"
 )
-_LATER_LABEL = re.compile(r"(?<=\s)[*＊]?(?:[(（]?([A-La-lＡ-Ｌａ-ｌア-シ])[)）.．]|([①-⑫]))")
+_LATER_LABEL = re.compile(r"(?<=\s)[*＊]?(?:[(（]?([A-La-lＡ-Ｌａ-ｌア-シ])[)）.．]|([①-⑫]|[ア-シ](?=\s)))")
 _TICK = re.compile(
     r"^[*＊✓✔✅]\s?(?=[^*\s])|(?<=[^*\s])\s?(?:[*＊✓✔✅]|[(（](?:correct|正解)[)）])$", re.IGNORECASE
 )
@@ -80,7 +82,13 @@ def _classify(row: int, line: str) -> Line:
             )
         if place := label_position(label):
             return Line(
-                row, line, "letter" if place[0] == "letter" else "circled", text, place[1], "", starred
+                row,
+                line,
+                "letter" if place[0] == "letter" else "circled",
+                text,
+                place[1],
+                narrow(found["mark"] or ""),
+                starred,
             )
     return Line(row, line, "plain", line)
 
@@ -89,7 +97,7 @@ def _pieces(line: str) -> list[str]:
     """A line such as `She ___. a) go b) goes`, cut before each label if they run in order."""
     labels = [
         (found.start(), place[1])
-        for found in _LATER_LABEL.finditer(" " + line)
+        for found in islice(_LATER_LABEL.finditer(" " + line), 2 * limits.CHOICES)
         if (place := label_position(found[1] or found[2]))
     ]
     begins_line = bool(labels) and labels[0][0] == 1
@@ -101,13 +109,18 @@ def _pieces(line: str) -> list[str]:
     return [piece for piece in pieces if piece]
 
 
+def _without_bold(line: str) -> str:
+    """A line such as `**Answer:** B`, as copied from Markdown."""
+    return line.replace("**", "", 2) if line.startswith("**") and line.count("**") > 1 else line
+
+
 def _begins_choices(line: Line) -> bool:
     return line.role in ("letter", "circled") and line.position == 0
 
 
 def lines_of(text: str) -> Iterator[Line]:
     """The lines that are not blank. Choices that share a line come as a line each."""
-    raws = [(row, raw.strip()) for row, raw in enumerate(text.split("\n"), 1) if raw.strip()]
+    raws = [(row, _without_bold(raw.strip())) for row, raw in enumerate(text.split("\n"), 1) if raw.strip()]
     previous = 0
     for index, (row, raw) in enumerate(raws):
         whole = _classify(row, raw)

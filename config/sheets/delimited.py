@@ -60,7 +60,7 @@ def _records(text: str, delimiter: str, source: str) -> Iterator[Row]:
 
 def read_delimited(text: str, source: str, allowance: Allowance = UPLOAD) -> Grid:
     delimiter = _delimiter(text)
-    if text.count(delimiter) + text.count("\n") > 2 * allowance.cells:
+    if text.count(delimiter) + text.count("\n") > allowance.cells:
         raise InputError(fault("sheets.too_many_cells", source=source, limit=allowance.cells))
     rows, empty_rows = [], []
     for row in _records(text, delimiter, source):

@@ -20,6 +20,13 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Picture(NamedTuple):
+    row: int
+    """The number of the row under its middle."""
+    suffix: str
+    content: bytes
+
+
 @dataclass(frozen=True)
 class Grid:
     source: str
@@ -31,6 +38,7 @@ class Grid:
     """Empty for a workbook."""
     empty_rows: tuple[int, ...] = ()
     """The numbers of a text file's lines that hold nothing but delimiters."""
+    pictures: tuple[Picture, ...] = ()
 
 
 class Allowance(NamedTuple):

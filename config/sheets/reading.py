@@ -48,7 +48,11 @@ def decode(data: bytes, source: str = "") -> str:
     match = next((one for one in matches if "utf_8" in one.could_be_from_charset), matches.best())
     if match is None or "\0" in str(match):
         raise InputError(fault("sheets.not_text", source=source))
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
+    # Text copied from a chat or a README may come with its code fence.
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        return text[text.index("\n") : text.rindex("```")]
+    return text
 
 
 def read_grids(file: Path | bytes, filename: str = "") -> list[Grid]:

@@ -18,7 +18,7 @@ from python_calamine import (
 from config.errors import InputError, fault
 from config.limits import MEGABYTE
 from config.sheets.grid import Allowance, DateCell, ErrorCell, Grid, Row
-from config.sheets.xlsx_parts import Formats, area, number_formats, shown
+from config.sheets.xlsx_parts import Extras, area, extras, shown
 from config.text import format_number
 
 
@@ -35,8 +35,8 @@ def _text(value: object) -> str:
     return DateCell(value)
 
 
-def _inspect_archive(data: bytes, source: str, allowance: Allowance) -> dict[str, Formats]:
-    """Refuse what would fill the memory before calamine opens it, and find the number formats."""
+def _inspect_archive(data: bytes, source: str, allowance: Allowance) -> dict[str, Extras]:
+    """Refuse what would fill the memory before calamine opens it, and find what it leaves out."""
     with ZipFile(BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > allowance.unpacked:
             raise InputError(
@@ -45,11 +45,11 @@ def _inspect_archive(data: bytes, source: str, allowance: Allowance) -> dict[str
         # calamine allocates the whole rectangle, however few cells are filled.
         if area(archive) > allowance.cells:
             raise InputError(fault("sheets.too_many_cells", source=source, limit=allowance.cells))
-        return number_formats(archive)
+        return extras(archive)
 
 
 def _grids(data: bytes, source: str, allowance: Allowance) -> list[Grid]:
-    formats = _inspect_archive(data, source, allowance) if data.startswith(b"PK") else {}
+    by_sheet = _inspect_archive(data, source, allowance) if data.startswith(b"PK") else {}
     workbook = CalamineWorkbook.from_filelike(BytesIO(data))
     names = [
         sheet.name
@@ -64,7 +64,8 @@ def _grids(data: bytes, source: str, allowance: Allowance) -> list[Grid]:
             raise InputError(fault("sheets.too_many_cells", source=source, limit=allowance.cells))
         values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         texts = [list(map(_text, row)) for row in values]
-        for (row, column), code in formats.get(name, {}).items():
+        formats, pictures = by_sheet.get(name, Extras())
+        for (row, column), code in formats.items():
             if (
                 row < len(values)
                 and column < len(values[row])
@@ -72,7 +73,9 @@ def _grids(data: bytes, source: str, allowance: Allowance) -> list[Grid]:
             ):
                 texts[row][column] = shown(value, code)
         rows = [Row(number, row) for number, row in enumerate(texts, 1) if any(row)]
-        grids.append(Grid(f"{source} [{name}]".strip() if len(names) > 1 else source, name, rows))
+        grids.append(
+            Grid(f"{source} [{name}]".strip() if len(names) > 1 else source, name, rows, pictures=pictures)
+        )
     return grids
 
 

@@ -14,7 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 Cell = str | int | float | None
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_SIGNED_NUMBER = re.compile(r"[+-](\d+[.,]?\d*|\.\d+)([eE][+-]?\d+)?|-", re.ASCII)
+_SIGNED_NUMBER = re.compile(r"[+-](\d+([.,]\d*)?|\.\d+)([eE][+-]?\d+)?|-", re.ASCII)
 _EXCEL_WOULD_CONVERT = re.compile(r"0\d+|\d{12,}|\d+[eE]\d+|\d{1,4}[-/]\d{1,4}")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _CELL_CHARACTERS = 32_767

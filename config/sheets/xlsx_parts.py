@@ -1,13 +1,18 @@
-"""Two things about an xlsx file that calamine does not tell: its extent, and its number formats.
+"""What calamine does not tell of an xlsx file: its extent, its number formats and its pictures.
 
 Excel stores a typed `25%` as 0.25, and a student number shown as `00123` may be stored as 123.
 """
 
+import posixpath
 import re
+from collections.abc import Iterator
 from fractions import Fraction
-from xml.etree.ElementTree import fromstring
+from functools import cache
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
+from config.sheets.grid import Picture
 from config.text import format_number
 
 Formats = dict[tuple[int, int], str]
@@ -16,6 +21,12 @@ Formats = dict[tuple[int, int], str]
 _BUILT_IN = {"9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
 _CHANGES_MEANING = re.compile(r"0(\.0+)?%|00+|(# )?\?+/\?+")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
+
+
+class Extras(NamedTuple):
+    formats: Formats = {}
+    """The cells shown as a percentage, a fraction or with leading zeros."""
+    pictures: tuple[Picture, ...] = ()
 
 
 def _column_number(letters: bytes) -> int:
@@ -48,23 +59,55 @@ def _styles(archive: ZipFile) -> dict[bytes, str]:
     return {b"%d" % index: code for index, code in enumerate(used) if _CHANGES_MEANING.fullmatch(code)}
 
 
-def number_formats(archive: ZipFile) -> dict[str, Formats]:
-    """For each sheet's name, the cells shown as a percentage, a fraction or with leading zeros."""
-    if "xl/styles.xml" not in archive.namelist() or not (styles := _styles(archive)):
+def _links(archive: ZipFile, part: str) -> dict[str, str]:
+    """The parts that a part refers to, by the id of the reference."""
+    folder, name = posixpath.split(part)
+    if (listing := f"{folder}/_rels/{name}.rels") not in archive.namelist():
         return {}
-    targets = {
-        link.attrib["Id"]: "xl/" + link.attrib["Target"].removeprefix("/xl/")
-        for link in fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    return {
+        link.attrib["Id"]: posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
+        for link in fromstring(archive.read(listing))
+        if link.get("TargetMode") != "External"
     }
-    formats: dict[str, Formats] = {}
-    for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
-        link = next((value for key, value in sheet.items() if key.endswith("}id")), "")
-        formats[sheet.attrib["name"]] = {
-            (int(cell[2]) - 1, _column_number(cell[1]) - 1): styles[style[1]]
-            for cell in _FILLED_CELL.finditer(archive.read(targets[link]))
-            if (style := re.search(rb' s="(\d+)"', cell[0])) and style[1] in styles
-        }
-    return formats
+
+
+def _linked(element: Element, attribute: str, links: dict[str, str]) -> str | None:
+    return next((links.get(value) for key, value in element.items() if key.endswith("}" + attribute)), None)
+
+
+def _formats(sheet: bytes, styles: dict[bytes, str]) -> Formats:
+    return {
+        (int(cell[2]) - 1, _column_number(cell[1]) - 1): styles[style[1]]
+        for cell in _FILLED_CELL.finditer(sheet)
+        if (style := re.search(rb' s="(\d+)"', cell[0])) and style[1] in styles
+    }
+
+
+def _pictures(archive: ZipFile, sheet: str) -> Iterator[Picture]:
+    read = cache(archive.read)  # One picture may lie on many rows.
+    for drawing in set(_links(archive, sheet).values()):
+        if not re.search(r"drawings/drawing\d*\.xml$", drawing):
+            continue
+        links = _links(archive, drawing)
+        for anchor in fromstring(archive.read(drawing)):
+            rows = [int(row.text or 0) for row in anchor.iterfind("*/{*}row")]
+            for image in anchor.iterfind(".//{*}blip"):
+                if rows and (name := _linked(image, "embed", links)):
+                    yield Picture(sum(rows) // len(rows) + 1, posixpath.splitext(name)[1], read(name))
+
+
+def extras(archive: ZipFile) -> dict[str, Extras]:
+    """By the sheet's name. Empty for a workbook that is not xlsx."""
+    if not (links := _links(archive, "xl/workbook.xml")):
+        return {}
+    styles = _styles(archive) if "xl/styles.xml" in archive.namelist() else {}
+    return {
+        sheet.attrib["name"]: Extras(
+            _formats(archive.read(part), styles) if styles else {}, tuple(_pictures(archive, part))
+        )
+        for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
+        if (part := _linked(sheet, "id", links))
+    }
 
 
 def shown(value: float, code: str) -> str:
