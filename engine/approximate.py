@@ -20,6 +20,8 @@ _SEARCHING = 0.2
 _MEASURING = 0.12
 _PILOT = 0.003
 
+# More memory would add little, and this way a worker and the command line make the same plan.
+_MOST_MEMORY = 1e9
 _BYTES_A_NODE = 600
 _LEAST_COST = 1e-6
 _MEAN_TRIES = 4
@@ -29,7 +31,7 @@ _EXPOSURE_ROUNDS = 10
 
 class Approximation:
     def __init__(self, model: Model, seconds: float, memory: float, seed: int) -> None:
-        self._model, self._memory, self._seed = model, memory, seed
+        self._model, self._memory, self._seed = model, min(memory, _MOST_MEMORY), seed
         self._rows = seconds / Forecaster(model).seconds
         self._length = model.rules.mean or float(model.most)
         self._availability: Floats = np.zeros(0)

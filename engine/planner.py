@@ -8,7 +8,7 @@ from dataclasses import replace
 from engine.approximate import Approximation
 from engine.evaluation import evaluate
 from engine.exact.solver import Solver, size_of
-from engine.model import Model
+from engine.model import Answers, Model
 from engine.plan import Plan
 from engine.policy import Policy
 from engine.progress import Progress, part, silent
@@ -29,17 +29,21 @@ def make_plan(
     seconds: float = SECONDS,
     memory: float = MEMORY,
     seed: int = 0,
+    after: Answers | None = None,
     progress: Progress = silent,
 ) -> Solution:
-    """The budget is `memory` bytes and `seconds` on two cores of an AMD EPYC."""
+    """The budget is `memory` bytes and `seconds` on two cores of an AMD EPYC.
+
+    An exact plan also covers the best way on from the answers `after`.
+    """
     model = _as_planned(model)
     if model.asks_everything or not _fits(model, seconds, memory):
         solution = Approximation(model, seconds, memory, seed).solve(part(progress, 0, 0.95))
         solution = _bounded(model, solution, seconds * _BOUNDING, memory)
     elif model.rules.mean is None:
-        solution = _exact(model, memory, progress)
+        solution = _exact(model, memory, after, progress)
     else:
-        solution = _exact_for_mean(model, model.rules.mean, memory, progress)
+        solution = _exact_for_mean(model, model.rules.mean, memory, after, progress)
     progress(1)
     return solution
 
@@ -72,14 +76,16 @@ def _fits(model: Model, seconds: float, memory: float) -> bool:
     return not model.rules.randomised and size_of(model).fits(seconds / solves, memory)
 
 
-def _exact(model: Model, memory: float, progress: Progress) -> Solution:
-    plan = Solver(model, size_of(model), memory).solve(progress).plan()
+def _exact(model: Model, memory: float, after: Answers | None, progress: Progress) -> Solution:
+    plan = Solver(model, size_of(model), memory).solve(progress).plan(after)
     performance = evaluate(Policy(model, plan), _EVERY_PATH)
     cost = model.rules.cost
     return Solution(plan, "exact", cost, performance, performance.loss(cost))
 
 
-def _exact_for_mean(model: Model, mean: float, memory: float, progress: Progress) -> Solution:
+def _exact_for_mean(
+    model: Model, mean: float, memory: float, after: Answers | None, progress: Progress
+) -> Solution:
     """Walk the lower hull of risk against length: each cost tried makes the two nearest policies tie."""
     solves = 0
 
@@ -87,7 +93,7 @@ def _exact_for_mean(model: Model, mean: float, memory: float, progress: Progress
         nonlocal solves
         solves += 1
         done = [min(count / _SOLVES_FOR_A_MEAN, 1) for count in (solves - 1, solves)]
-        return _exact(model.with_rules(cost=cost), memory, part(progress, *done))
+        return _exact(model.with_rules(cost=cost), memory, after, part(progress, *done))
 
     long = solve(_LEAST_COST)
     if long.expected_questions <= mean + 1e-9:

@@ -15,8 +15,8 @@ from engine.branching import answered, branches, empty_row, one_of_each_class
 from engine.constraints import options
 from engine.exact import kernels
 from engine.exact.bank import Scratch, Shape, lay_out, scratch_for, shape_of, solving_cost
-from engine.model import Model
-from engine.plan import STOP, Plan, answer_codes, answer_keys
+from engine.model import Answers, Model
+from engine.plan import OFF_TABLE, STOP, Plan, answer_codes, answer_keys
 from engine.policy import default_thresholds
 from engine.progress import Progress, silent
 
@@ -133,34 +133,40 @@ class Solver:
         """The least expected loss."""
         return float(self._values(empty_row(self._model), 0)[0])
 
-    def plan(self) -> Plan:
-        """Of equally good decisions: stopping, then the earliest item, but one that is always asked comes last."""
+    def plan(self, after: Answers | None = None) -> Plan:
+        """The decisions reached from the start, and from `after`, which the policy itself may never come to."""
         model, codes = self._model, answer_codes(self._model)
-        tolerance = 2e-7 if self._shape.dtype == np.float32 else 1e-13
         rows = empty_row(model)
-        priority = np.full(model.n_items, 2)
-        priority[model.held_back] = 1
         keys, decisions = [], []
         for size in range(model.most):
-            chance, stop = self._probe(rows, stopping=True).T
-            live = chance > 0
-            rows, stop, slack = rows[live], stop[live], chance[live] * tolerance * max(1, model.loss.max())
-            if not len(rows):
-                break
-            asking = self._values_of_asking(rows, size)
-            good_enough = asking.min(axis=1) + slack
-            items = ((asking <= good_enough[:, None]) * priority).argmax(axis=1)
-            items[options(model, rows).may_stop & (stop <= good_enough)] = STOP
-            keys.append(answer_keys(codes, rows))
-            decisions.append(items)
-            rows, items = rows[items != STOP], items[items != STOP]
-            which, outcomes = branches(model, items)
-            rows = answered(rows[which], items[which], outcomes)
+            if after and len(after) == size and None not in after.values():
+                rows = np.vstack([rows, model.row(after)])
             rows = rows[np.unique(answer_keys(codes, rows), return_index=True)[1]]
             rows = rows[~options(model, rows).must_stop]
             # Rows with the same items share the work of pricing a stop.
             rows = rows[answer_keys(codes, np.minimum(rows, 0)).argsort(kind="stable")]
+            items = self._decide(rows, size)
+            keys.append(answer_keys(codes, rows[items != OFF_TABLE]))
+            decisions.append(items[items != OFF_TABLE])
+            rows, items = rows[items >= 0], items[items >= 0]
+            which, outcomes = branches(model, items)
+            rows = answered(rows[which], items[which], outcomes)
         return Plan.of(model, default_thresholds(model, model.rules.cost), keys, decisions)
+
+    def _decide(self, rows: Ints, size: int) -> Ints:
+        """Of equally good decisions: stopping, then the earliest item, but one that is always asked comes last."""
+        model = self._model
+        chance, stop = self._probe(rows, stopping=True).T
+        asking = self._values_of_asking(rows, size)
+        tolerance = 2e-7 if self._shape.dtype == np.float32 else 1e-13
+        good_enough = asking.min(axis=1) + chance * tolerance * max(1, model.loss.max())
+        priority = np.full(model.n_items, 2)
+        priority[model.held_back] = 1
+        items: Ints = ((asking <= good_enough[:, None]) * priority).argmax(axis=1)
+        items[options(model, rows).may_stop & (stop <= good_enough)] = STOP
+        # Answers that cannot happen, or that break the rules, have no values to go by.
+        items[(chance == 0) | (good_enough > kernels.NEVER / 2)] = OFF_TABLE
+        return items
 
     def _values_of_asking(self, rows: Ints, size: int) -> Floats:
         model = self._model
