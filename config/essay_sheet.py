@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from config.errors import Fault, InputError
@@ -99,6 +99,11 @@ def read_essays(
 def read_to_score(file: Path) -> EssaySheet:
     """Every row of the sheet, with no grade: whatever its other columns hold is no reason to refuse it."""
     table = read_table(file, columns=_COLUMNS, required=("text",))
+    blank = table.empty_rows
+    if len(table.header) == 1 and table.rows:  # In a single column, an empty essay is an empty line.
+        blank = [*{*range(table.header_row + 1, table.rows[-1].number)} - {row.number for row in table.rows}]
+    rows = [*table.rows, *(Row(number, [""] * len(table.header)) for number in blank)]
+    table = replace(table, rows=sorted(rows, key=lambda row: row.number))
     return EssaySheet(table, [_essay(table, row, None) for row in table.rows])
 
 

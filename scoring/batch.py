@@ -38,3 +38,7 @@ class Batch:
     @cached_property
     def means(self) -> Floats:
         return np.array([vectors.mean for vectors in self.vectors])
+
+    @cached_property
+    def firsts(self) -> Floats:
+        return self.encoder.first_vectors(self.texts)

@@ -83,7 +83,7 @@ def _phrases(scorer: "Scorer", essay: Batch) -> list[Phrase]:
 
 def explain(scorer: "Scorer", essay: Batch) -> Explanation:
     phrases = sorted(_phrases(scorer, essay), key=lambda phrase: -abs(phrase.points))
-    cosines = unit_rows(scorer.means.astype(np.float32)) @ unit_rows(essay.means[0])
+    cosines = unit_rows(scorer.gists.astype(np.float32)) @ unit_rows(scorer.model.gists(essay)[0])
     return Explanation(
         raised=[phrase for phrase in phrases if phrase.points > 0][:_SHOWN],
         lowered=[phrase for phrase in phrases if phrase.points < 0][:_SHOWN],

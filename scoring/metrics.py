@@ -57,12 +57,8 @@ def agreement(grades: ArrayLike, scores: ArrayLike) -> Agreement:
     )
 
 
-def paired_t_test(first: Sequence[float], second: Sequence[float]) -> tuple[float, float]:
-    """Student's t and the two-sided p for the mean of first - second."""
+def paired_t_test(first: Sequence[float], second: Sequence[float]) -> float | None:
+    """The two-sided p that first - second has mean zero; None where the differences do not vary."""
     from scipy.stats import ttest_rel
 
-    differences = np.subtract(first, second)
-    if len(differences) < 2 or np.ptp(differences) < 1e-12:
-        return float("nan"), float("nan")
-    found = ttest_rel(first, second)
-    return float(found.statistic), float(found.pvalue)
+    return float(ttest_rel(first, second).pvalue) if np.ptp(np.subtract(first, second)) > 1e-12 else None

@@ -18,7 +18,7 @@ def _rows(batch: Batch, vocabulary: Ints) -> Floats:
 
     It puts an essay as far from the graded ones as the encoder's whole vocabulary would.
     """
-    first = batch.encoder.first_vectors(batch.texts)
+    first = batch.firsts
     if not len(vocabulary):
         return first
     counts = np.zeros((len(batch), len(vocabulary) + 1), np.float32)
@@ -89,6 +89,9 @@ class PaperModel(Part, frozen=True):
             learner = _learn(recipe, rows[folds != fold], grades[folds != fold])
             held_out[folds == fold] = learner.predict(rows[folds == fold])
         return model, held_out
+
+    def gists(self, batch: Batch) -> Floats:
+        return batch.firsts
 
     def predict(self, batch: Batch) -> Floats:
         return self.learner.predict(_rows(batch, self.vocabulary))

@@ -3,6 +3,8 @@
 from enum import StrEnum
 
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PAPER_ENCODER = "google-bert/bert-base-multilingual-cased"
+"""A plain BERT, as the paper's recipes expect, which reads English as well as Japanese."""
 LEAST_GRADED = 10
 
 Scale = tuple[int, int]
@@ -15,3 +17,7 @@ class Recipe(StrEnum):
     BERT_XGBOOST = "bert-xgboost"
     BERT_BOW_SVR = "bert-bow-svr"
     BERT_BOW_XGBOOST = "bert-bow-xgboost"
+
+    @property
+    def default_encoder(self) -> str:
+        return DEFAULT_ENCODER if self is Recipe.AUTO else PAPER_ENCODER

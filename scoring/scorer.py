@@ -50,7 +50,7 @@ class Scorer(Part, frozen=True):
     reference: str
     texts: list[str]
     grades: Array
-    means: Array
+    gists: Array
     model: Annotated[AutoModel | PaperModel, Field(discriminator="kind")]
     calibration: Calibration
     usual: Usual
@@ -79,6 +79,11 @@ class Scorer(Part, frozen=True):
             results += self._score(self._batch(texts[part], encoder, own))
         return results
 
+    def bare_scores(self, texts: Sequence[str], encoder: Encoder, references: References = "") -> list[int]:
+        """A score for every essay, even one that `score` would refuse, so that all can be evaluated."""
+        raw = self.model.predict(self._batch(texts, encoder, references))
+        return [int(score) for score in self.calibration.scores(raw)]
+
     def explain(self, text: str, encoder: Encoder, reference: str = "") -> Explanation:
         return explain(self, self._batch([text], encoder, reference))
 
@@ -98,11 +103,12 @@ class Scorer(Part, frozen=True):
     def _score(self, batch: Batch) -> list[Result]:
         raw = self.model.predict(batch).round(8)
         calibration, results = self.calibration, []
+        scores = calibration.scores(raw)
         for score, chances, risk, reasons in zip(
-            calibration.scores(raw).tolist(),
+            scores.tolist(),
             calibration.chances(raw),
             calibration.risks(raw),
-            self.usual.oddities(batch),
+            self.usual.oddities(batch, self.model.gists(batch), np.interp(scores, calibration.given, (0, 1))),
             strict=True,
         ):
             if UNSCORABLE.intersection(reasons):

@@ -68,10 +68,10 @@ def train(
         reference=references.pop() if len(references) == 1 else "",
         texts=given.texts,
         grades=np.array(grades, np.float64),
-        means=(batch if len(kept) == len(given) else given).means.astype(np.float16),
+        gists=model.gists(batch if len(kept) == len(given) else given).astype(np.float16),
         model=model,
         calibration=calibration,
-        usual=Usual.fit(batch, targets, prompt),
+        usual=Usual.fit(batch, model.gists(batch), targets, prompt),
         most_risk=max(np.quantile(calibration.risks(held_out), 1 - _UNCERTAIN_SHARE), _NEGLIGIBLE_RISK),
         agreement=agreement(targets, calibration.scores(held_out)),
     )

@@ -78,6 +78,10 @@ class AutoModel(Part, frozen=True):
         model = cls(features=features, process=process, forests=forests, share_of_trees=share)
         return model, held_out + share * (by_trees - held_out)
 
+    def gists(self, batch: Batch) -> Floats:
+        """One vector for each essay, from what the model has had encoded anyway."""
+        return batch.means
+
     def predict(self, batch: Batch, *, as_long_as_first: bool = False) -> Floats:
         """Expected grades. `as_long_as_first` hides differences of length, to compare versions of a text."""
         blocks = self.features.describe(batch)
