@@ -6,12 +6,13 @@ from typing import ClassVar
 from pydantic import BaseModel
 
 from bot.records.base import Record, exam_index
-from bot.records.essays import Stage
+from bot.records.essays import Essay, Stage
 from bot.records.listings import Listing, digest
 from config.exam import Prompt
 from config.text import fold
 
 GRADED: tuple[Stage, ...] = ("graded", "grade_held")
+ANONYMOUS_GROUP = 10
 
 
 def _after_essays(test_id: str) -> Mapping[str, float]:
@@ -117,6 +118,8 @@ class Pile(Record):
 
     test: str
     stages: dict[str, Stage] = {}
+    veiled: dict[str, Stage] = {}
+    """Anonymous essays wait here for company: one that appeared alone would tell when it was written."""
     best: list[str] = []
     """The essays most worth grading, best first."""
     copies: list[list[str]] = []
@@ -143,7 +146,24 @@ class Pile(Record):
         group = next((group for group in self.copies if essay_id in group), [])
         return [other for other in group if other != essay_id]
 
+    def note(self, essay: Essay) -> None:
+        # Whoever asks for a second look wants their essay read now.
+        if essay.anonymous and essay.person and not (essay.id in self.stages or essay.second_look):
+            self.veiled[essay.id] = essay.stage
+            if len(self.veiled) >= ANONYMOUS_GROUP:
+                self.unveil()
+            return
+        self.veiled.pop(essay.id, None)
+        self.surveyed &= essay.id in self.stages
+        self.stages[essay.id] = essay.stage
+
+    def unveil(self) -> None:
+        self.surveyed &= not self.veiled
+        self.stages |= sorted(self.veiled.items())
+        self.veiled = {}
+
     def forget(self, essay_id: str) -> None:
+        self.veiled.pop(essay_id, None)
         self.stages.pop(essay_id, None)
         self.shown.pop(essay_id, None)
         self.best = [other for other in self.best if other != essay_id]

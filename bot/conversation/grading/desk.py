@@ -1,6 +1,7 @@
 """A prompt's essays and scorer, opened only for an instructor of its test."""
 
 from dataclasses import dataclass
+from math import inf
 
 from bot.conversation.access import own_test
 from bot.conversation.forms import load_form
@@ -30,7 +31,10 @@ def _current(ledger: Ledger, listing: Listing) -> list[str]:
 def desk_of(ledger: Ledger, listing: Listing, scorer_id: str) -> Desk:
     current = _current(ledger, listing)
     number = current.index(scorer_id) + 1 if scorer_id in current else None
-    return Desk(listing, ledger.need(Scorer, scorer_id), ledger.need(Pile, scorer_id), number)
+    pile = ledger.need(Pile, scorer_id)
+    if not listing.open or ledger.now > (listing.deadline or inf):
+        pile.unveil()
+    return Desk(listing, ledger.need(Scorer, scorer_id), pile, number)
 
 
 def desks(ledger: Ledger, listing: Listing) -> list[Desk]:
@@ -39,7 +43,7 @@ def desks(ledger: Ledger, listing: Listing) -> list[Desk]:
     ledger.load(kind.key_of(one) for one in listed.scorers for kind in (Scorer, Pile))
     found = [desk_of(ledger, listing, one) for one in listed.scorers]
     current = sorted((desk for desk in found if desk.number), key=lambda desk: desk.number or 0)
-    return current + [desk for desk in found if not desk.number and desk.pile.stages]
+    return current + [desk for desk in found if not desk.number and (desk.pile.stages or desk.pile.veiled)]
 
 
 def own_desk(ledger: Ledger, person: str, scorer_id: str) -> Desk:
@@ -49,6 +53,7 @@ def own_desk(ledger: Ledger, person: str, scorer_id: str) -> Desk:
 
 def own_essay(ledger: Ledger, person: str, essay_id: str) -> tuple[Desk, Essay]:
     essay = ledger.need(Essay, essay_id)
-    if essay.scorer is None or essay.trial:
+    desk = own_desk(ledger, person, essay.scorer or "")
+    if essay.id not in desk.pile.stages:
         raise Stale
-    return own_desk(ledger, person, essay.scorer), essay
+    return desk, essay

@@ -14,8 +14,7 @@ UNDO_SECONDS = 15
 def save(ledger: Ledger, pile: Pile, essay: Essay) -> None:
     """Store the essay and note its stage. The caller puts the pile, once for a whole batch."""
     if not essay.trial:
-        pile.surveyed &= essay.id in pile.stages
-        pile.stages[essay.id] = essay.stage
+        pile.note(essay)
     essay.arriving = False
     ledger.put(essay)
 
@@ -63,7 +62,7 @@ def erase_essay(ledger: Ledger, essay: Essay) -> None:
     ledger.do(CancelTimer(id=_news_id(essay)))
     ledger.load([Scorer.key_of(essay.scorer), Pile.key_of(essay.scorer)])
     scorer, pile = ledger.get(Scorer, essay.scorer), ledger.get(Pile, essay.scorer)
-    if pile and essay.id in pile.stages:
+    if pile and not essay.trial:
         pile.forget(essay.id)
         pile.imported -= essay.person is None
         ledger.put(pile)

@@ -15,6 +15,7 @@ from bot.conversation.routes import Routes, pick
 from bot.conversation.turn import Turn
 from bot.conversation.voice import message, paragraphs
 from bot.records.essays import Essay
+from bot.records.listings import digest
 from config.text import parse_number
 
 routes = Routes()
@@ -24,6 +25,13 @@ def _open(turn: Turn, essay_id: str, queue: str) -> tuple[Desk, Essay]:
     if queue not in QUEUES:
         raise Stale
     return own_essay(turn, turn.person, essay_id)
+
+
+def _on_screen(turn: Turn, desk: Desk) -> str | None:
+    """The essay whose grade the instructor was last asked for."""
+    if turn.asked is None or turn.asked.name != "grade":
+        return None
+    return next((essay for essay in desk.pile.stages if digest(essay) == turn.asked.args[1]), None)
 
 
 def _present(
@@ -38,10 +46,10 @@ def _present(
     opened: int | None = None,
     in_place: bool = True,
 ) -> None:
-    if essay.id in desk.pile.stages:
-        reserve(desk.pile, essay.id, turn.now)
+    reserve(desk.pile, essay.id, turn.now)
     turn.put(desk.pile)
-    turn.expect("grade", essay.id, queue, essay.ticket)
+    # By a digest, so that the instructor's session keeps nothing of an essay that is erased.
+    turn.expect("grade", desk.id, digest(essay.id), queue, essay.ticket)
     text = paragraphs(lead, essay_text(turn.voice, desk, essay, queue, name))
     rows = [*essay_rows(turn.voice, desk, essay, queue, named=bool(name), opened=opened), extra]
     tapped = turn.event.what.message_id if in_place and isinstance(turn.event.what, Tap) else None
@@ -135,8 +143,7 @@ def _grade(turn: Turn, desk: Desk, essay: Essay, queue: str, ticket: int, grade:
 def tap_grade(turn: Turn, essay_id: str, queue: str, ticket: int, place: int) -> None:
     desk, essay = _open(turn, essay_id, queue)
     grade = pick(desk.scorer.grades, place)
-    moved_on = turn.asked is None or turn.asked.args[:1] != (essay_id,)
-    if ticket != essay.ticket and grade == essay.grade and moved_on:
+    if ticket != essay.ticket and grade == essay.grade and _on_screen(turn, desk) != essay_id:
         # A double tap: the next essay is already on screen, and must stay there.
         turn.session.awaiting = turn.asked
         turn.toast("grading.graded_already", grade=grade)
@@ -145,8 +152,9 @@ def tap_grade(turn: Turn, essay_id: str, queue: str, ticket: int, place: int) ->
 
 
 @routes.on("text", "grade")
-def type_grade(turn: Turn, text: str, essay_id: str, queue: str, ticket: int) -> None:
-    desk, essay = _open(turn, essay_id, queue)
+def type_grade(turn: Turn, text: str, scorer_id: str, _essay: str, queue: str, ticket: int) -> None:
+    desk = own_desk(turn, turn.person, scorer_id)
+    essay = turn.need(Essay, _on_screen(turn, desk) or "")
     number, grades = parse_number(text), desk.scorer.grades
     if number is not None and number == int(number) and int(number) in grades:
         _grade(turn, desk, essay, queue, ticket, int(number))
@@ -161,8 +169,7 @@ def undo(turn: Turn, essay_id: str, queue: str, ticket: int) -> None:
     if ticket != essay.ticket or not ticket:
         raise Stale
     # The essay that leaves the screen is free again, to come next.
-    if turn.asked and turn.asked.name == "grade":
-        desk.pile.shown.pop(turn.asked.args[0], None)
+    desk.pile.shown.pop(_on_screen(turn, desk) or "", None)
     undo_grade(turn, desk.pile, essay)
     tell_writer(turn, essay, after=UNDO_SECONDS)
     train_soon(turn, desk.id)

@@ -58,7 +58,7 @@ def prompt_screen(voice: Voice, desk: Desk) -> tuple[Markup, Rows]:
         ],
         [
             voice.button("grading.refresh", "essay-prompt", desk.id),
-            voice.button("grading.back", "grading", desk.listing.id),
+            voice.button("teach.back", "grading", desk.listing.id),
         ],
     ]
 
@@ -80,7 +80,7 @@ def show_prompt(turn: Turn, scorer_id: str) -> None:
 @routes.on("tap", "grading")
 def show_test(turn: Turn, test_id: str) -> None:
     listing = own_test(turn, turn.person, test_id)
-    found, back = desks(turn, listing), turn.button("grading.back", "test", test_id)
+    found, back = desks(turn, listing), turn.button("teach.back", "test", test_id)
     if not found:
         turn.show(turn.say("grading.health_unscored" if listing.health else "grading.no_prompts"), [back])
         return

@@ -6,7 +6,7 @@ from bot.conversation.effects import Button
 from bot.conversation.grading.desk import Desk
 from bot.conversation.voice import Voice, lines
 from bot.records.essays import Stage
-from bot.records.scorers import GRADED, Agreement
+from bot.records.scorers import ANONYMOUS_GROUP, GRADED, Agreement, Pile
 
 _COUNTED: dict[str, tuple[Stage, ...]] = {
     "graded": GRADED,
@@ -22,8 +22,12 @@ def prompt_name(voice: Voice, desk: Desk) -> str:
     return voice.plain("grading.prompt" if desk.number else "grading.earlier_prompt", number=desk.number)
 
 
-def tally(voice: Voice, desk: Desk) -> str:
-    pile = desk.pile
+def tally(voice: Voice, desk: Desk) -> Markup:
+    veiled = voice.say("grading.veiled", count=ANONYMOUS_GROUP) if desk.listing.anonymous else None
+    return lines(_counts(voice, desk.pile), veiled)
+
+
+def _counts(voice: Voice, pile: Pile) -> str:
     if not pile.stages:
         return voice.plain("grading.no_essays")
     counts = {name: pile.count(*stages) for name, stages in _COUNTED.items()}

@@ -46,7 +46,7 @@ def offer(turn: Turn, scorer_id: str) -> None:
         [
             *offers,
             turn.button("grading.stop_reusing", "unborrow", desk.id) if borrowed else None,
-            turn.button("grading.back", "essay-prompt", desk.id),
+            turn.button("teach.back", "essay-prompt", desk.id),
         ],
     )
 
@@ -77,4 +77,4 @@ def stop_borrowing(turn: Turn, scorer_id: str) -> None:
         turn.put(lender)
     scorer.borrowed, scorer.approved = [], bool(scorer.samples)
     unlearn(turn, scorer)
-    turn.show(turn.say("grading.unborrowed"), [turn.button("grading.back", "essay-prompt", scorer_id)])
+    turn.show(turn.say("grading.unborrowed"), [turn.button("teach.back", "essay-prompt", scorer_id)])

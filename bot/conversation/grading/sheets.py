@@ -39,7 +39,7 @@ def show_options(turn: Turn, scorer_id: str) -> None:
         if one.pile.imported:
             rows.append(turn.button("grading.unimport", "essay-unimport", one.id, prompt=name))
     turn.show(
-        turn.say("grading.sheets_intro"), [*rows, turn.button("grading.back", "grading", desk.listing.id)]
+        turn.say("grading.sheets_intro"), [*rows, turn.button("teach.back", "grading", desk.listing.id)]
     )
 
 
@@ -88,7 +88,9 @@ def returned_sheet(turn: Turn, upload: Upload) -> bool:
 
 
 @routes.on("file", "grade")
-def sheet_while_grading(turn: Turn, upload: Upload, _essay_id: str, _queue: str, _ticket: int) -> None:
+def sheet_while_grading(
+    turn: Turn, upload: Upload, _scorer: str, _essay: str, _queue: str, _ticket: int
+) -> None:
     if not returned_sheet(turn, upload):
         turn.session.awaiting = turn.asked
         turn.reply(turn.say("basics.want_text"))
@@ -113,7 +115,7 @@ def ask_before_removing(turn: Turn, scorer_id: str) -> None:
         turn.say("grading.unimport_sure", count=count),
         [
             turn.button("grading.unimport_now", "essay-unimport-now", scorer_id, count),
-            turn.button("grading.back", "essay-sheets", scorer_id),
+            turn.button("teach.back", "essay-sheets", scorer_id),
         ],
     )
 

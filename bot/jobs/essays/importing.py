@@ -24,31 +24,45 @@ from config.errors import Fault, InputError, fault
 from config.essay_sheet import EssaySheet, SheetEssay
 from config.essay_sheet import read_essays as read_essay_sheet
 from config.grade_sheet import whole_grade
-from config.limits import ESSAY_CHARACTERS, TITLE_CHARACTERS
+from config.limits import TITLE_CHARACTERS
+from config.sheets import find_table, read_grids
 from config.text import fold
 
 MOST_ROWS = 5_000
 
 
-def _desk_named(name: str, found: list[Desk]) -> Desk | None:
-    """A prompt column may give the prompt's id, its text or its number, and that is their precedence."""
+def _places(names: set[str], found: list[Desk], chosen: str) -> dict[str, Desk | None]:
+    """Each value of the sheet's prompt column → its prompt, by text, id or number in that order."""
     current = [desk for desk in found if desk.number]
-    for names in (
-        [fold(desk.scorer.prompt.id) for desk in current],
-        [fold(desk.scorer.prompt.text) for desk in current],
-        [str(desk.number) for desk in current],
-    ):
-        if fold(name) in names:
-            return current[names.index(fold(name))]
-    return None
+    known = {fold(desk.scorer.prompt.text): desk for desk in current}
+    if len(names) == 1:
+        # A lone "1" says nothing against the prompt that the instructor picked.
+        picked = next((desk for desk in found if desk.id == chosen), None)
+        return {name: known.get(fold(name), picked) for name in names}
+    by_id = {fold(desk.scorer.prompt.id): desk for desk in current}
+    known = {str(desk.number): desk for desk in current} | by_id | known
+    return {name: known.get(fold(name)) for name in names}
+
+
+def _read(content: bytes, filename: str) -> tuple[EssaySheet, list[Fault]]:
+    """The sheet, and a note of each part of the file that holds no essay."""
+    sheet = read_essay_sheet(content, filename)
+    table = sheet.table
+    if len(sheet.essays) > MOST_ROWS:
+        count = len(sheet.essays)
+        raise InputError(fault("grade_sheet.too_many", source=table.source, count=count, most=MOST_ROWS))
+    others = [grid for grid in read_grids(content, filename) if grid.source != table.source]
+    heading = {"text": (table.header[table.columns["text"]],)}
+    if any(find_table(grid, heading, ("text",)) for grid in others):
+        raise InputError(fault("grade_sheet.several_sheets", source=filename))
+    notes = [fault("grade_sheet.no_essays", source=grid.source) for grid in others]
+    blank = [row.row for row in sheet.essays if not row.text]
+    return sheet, notes + [fault("grade_sheet.no_text", source=table.source, row=row) for row in blank]
 
 
 def _essay(row: SheetEssay, desk: Desk | None, source: str, seen: Counter[str], now: float) -> Essay:
     if desk is None:
         raise InputError(fault("grade_sheet.which_prompt", source=source, row=row.row, value=row.prompt[:40]))
-    if not row.text or len(row.text) > ESSAY_CHARACTERS:
-        key = "grade_sheet.too_long" if row.text else "grade_sheet.no_text"
-        raise InputError(fault(key, source=source, row=row.row, most=ESSAY_CHARACTERS))
     prompt, anonymous = desk.scorer.prompt, desk.listing.anonymous
     label = "" if anonymous else row.label[:TITLE_CHARACTERS]
     # The id comes from the row, so sending a sheet again, or running this job again, adds nothing twice.
@@ -68,17 +82,11 @@ def _essay(row: SheetEssay, desk: Desk | None, source: str, seen: Counter[str], 
 
 
 def _essays(sheet: EssaySheet, found: list[Desk], chosen: str, now: float) -> list[Essay]:
-    source = sheet.table.source
-    if len(sheet.essays) > MOST_ROWS:
-        raise InputError(
-            fault("grade_sheet.too_many", source=source, count=len(sheet.essays), most=MOST_ROWS)
-        )
-    names = {row.prompt for row in sheet.essays}
-    only = next((desk for desk in found if desk.id == chosen), None)
-    places = {name: _desk_named(name, found) if len(names) > 1 else only for name in names}
+    source, rows = sheet.table.source, [row for row in sheet.essays if row.text]
+    places = _places({row.prompt for row in rows}, found, chosen)
     seen: Counter[str] = Counter()
     essays, faults = [], list[Fault]()
-    for row in sheet.essays:
+    for row in rows:
         try:
             essays.append(_essay(row, places[row.prompt], source, seen, now))
         except InputError as error:
@@ -101,7 +109,7 @@ def _store(ledger: Ledger, job: Job, essays: Sequence[Essay]) -> Counter[str]:
             essay = row.model_copy(update={"grade": None})
             pile.imported += 1
             save(ledger, pile, essay)
-        if row.grade not in (None, essay.grade) and row.grade is not None:
+        if row.grade is not None and row.grade != essay.grade:
             fates["graded"] += 1
             give_grade(ledger, pile, essay, row.grade)
     for scorer_id in {row.scorer for row in essays} & piles.keys():
@@ -110,21 +118,21 @@ def _store(ledger: Ledger, job: Job, essays: Sequence[Essay]) -> Counter[str]:
 
 
 async def import_essays(job: Job, workshop: Workshop) -> None:
-    """All or nothing: half a class would be scored and ranked as if it were the whole."""
+    """A fault stops it all, since a corrected essay would otherwise come in beside its first copy."""
     found = await workshop.transact(partial(desks_beside, job=job))
     essays, faults = list[Essay](), list[Fault]()
     try:
         content = await workshop.download(job.args["file"])
-        sheet = await asyncio.to_thread(read_essay_sheet, content, job.args["filename"])
+        sheet, faults = await asyncio.to_thread(_read, content, job.args["filename"])
         essays = _essays(sheet, found, job.args["scorer"], workshop.clock())
     except InputError as error:
-        faults += error.faults
+        faults = list(error.faults)
     fates: Counter[str] = Counter()
     for batch in batches(essays):
         fates += await workshop.transact(partial(_store, job=job, essays=batch))
 
     def summary(voice: Voice) -> Markup:
-        if faults:
+        if not essays:
             return voice.say("grading.import_refused")
         return lines(
             voice.say("grading.imported", count=fates["new"], grades=fates["graded"]),

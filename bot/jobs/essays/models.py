@@ -4,7 +4,7 @@ import asyncio
 import logging
 from functools import partial
 
-from cachetools import TTLCache
+from cachetools import LRUCache
 
 from bot.conversation.grading.scorers import unlearn
 from bot.conversation.ledger import Ledger
@@ -22,7 +22,12 @@ log = logging.getLogger(__name__)
 
 STALLED_RETRY_SECONDS = 600
 
-_loaded: TTLCache[str, Model] = TTLCache(maxsize=8, ttl=3600)
+_loaded: LRUCache[str, tuple[str, Model]] = LRUCache(maxsize=8)
+
+
+def unload(scorer_id: str) -> None:
+    """The copy in memory holds essays' text too."""
+    _loaded.pop(scorer_id, None)
 
 
 async def load_model(workshop: Workshop, scorer: Scorer, vectors: Vectors) -> Model | None:
@@ -31,11 +36,12 @@ async def load_model(workshop: Workshop, scorer: Scorer, vectors: Vectors) -> Mo
     if training is None:
         return None
     if training.encoder == await vectors.revision():
-        if model := _loaded.get(training.id):
-            return model
+        if (kept := _loaded.get(scorer.id)) and kept[0] == training.id:
+            return kept[1]
         try:
             if saved := await workshop.read(model_key(training.id)):
-                model = _loaded[training.id] = await asyncio.to_thread(Model.from_bytes, saved)
+                model = await asyncio.to_thread(Model.from_bytes, saved)
+                _loaded[scorer.id] = training.id, model
                 return model
         except UnreadableScorer:
             log.warning("The scorer %s cannot be read, and is trained again", scorer.id)

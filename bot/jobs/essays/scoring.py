@@ -78,6 +78,7 @@ async def score_batches(
         if essays := [essay for essay in await read_essays(workshop, batch) if wanted(essay)]:
             vectors.clear()
             await vectors.load(essays)
+            await vectors.load_given(scorer)
             found = await asyncio.to_thread(model.score, [essay.text for essay in essays], vectors.encoder)
             results = {essay.id: result for essay, result in zip(essays, found, strict=True)}
             scored += await workshop.transact(partial(commit, results=results))

@@ -12,7 +12,7 @@ from bot.conversation.grading.scorers import score_soon, train_soon
 from bot.conversation.ledger import Ledger
 from bot.conversation.voice import Voice, lines
 from bot.jobs.essays.common import find_desk, read_desk, read_essays, report
-from bot.jobs.essays.models import STALLED_RETRY_SECONDS, stall, tell_waiting
+from bot.jobs.essays.models import STALLED_RETRY_SECONDS, stall, tell_waiting, unload
 from bot.jobs.essays.scoring import score_batches, take_in
 from bot.jobs.essays.survey import find_copies, rank
 from bot.jobs.essays.vectors import Vectors
@@ -103,7 +103,7 @@ async def _learn(workshop: Workshop, desk: Desk, lessons: _Lessons, vectors: Vec
             scorer.training = _describe(fitted[0], scorer, lessons, f"{scorer.id}:{ledger.new_id()}")
             scorer.stalled = False
             ledger.write(model_key(scorer.training.id), fitted[1], {exam_index(scorer.test): 0})
-            vectors.keep_samples(ledger, scorer, samples)
+            vectors.keep_given(ledger, scorer, samples)
             score_soon(ledger, scorer.id)
         pile.learnt = desk.pile.revision
         scorer.preparing &= not fitted and pile.learnt != pile.revision
@@ -125,7 +125,7 @@ async def _catch_up(workshop: Workshop, desk: Desk) -> None:
         await find_copies(workshop, desk, essays)
     lessons, vectors = await _lessons(workshop, desk.scorer, essays), Vectors(workshop)
     await vectors.load(lessons.essays)
-    await vectors.load_samples(desk.scorer, [sample.text for sample in lessons.samples])
+    await vectors.load_given(desk.scorer, [sample.text for sample in lessons.samples])
     if behind:
         await _learn(workshop, desk, lessons, vectors)
     await rank(workshop, desk, essays, lessons.texts, vectors)
@@ -172,7 +172,10 @@ async def train_scorer(job: Job, workshop: Workshop) -> None:
     try:
         if then:
             await take_in(workshop, scorer_id)
-        if desk := await read_desk(workshop, scorer_id):
+        desk = await read_desk(workshop, scorer_id)
+        if desk is None or desk.scorer.training is None:
+            unload(scorer_id)
+        if desk:
             await _catch_up(workshop, desk)
         if then == "score":
             scored = await _score_the_rest(workshop, scorer_id)

@@ -66,9 +66,16 @@ class Vectors:
             await self._workshop.transact(partial(self.keep, essay_ids=batch))
         self._stored.update(map(vector_key, new))
 
-    async def load_samples(self, scorer: Scorer, texts: Sequence[str]) -> None:
-        await self._load([sample_vector_key(scorer.id, place) for place in range(len(texts))], texts)
+    async def load_given(self, scorer: Scorer, samples: Sequence[str] = ()) -> None:
+        """What the prompt's author gave: the reference answer and the samples."""
+        given = _given(scorer, samples)
+        await self._load(list(given), list(given.values()))
 
-    def keep_samples(self, ledger: Ledger, scorer: Scorer, texts: Sequence[str]) -> None:
-        for place, text in enumerate(texts):
-            self._write(ledger, sample_vector_key(scorer.id, place), text, [exam_index(scorer.test)])
+    def keep_given(self, ledger: Ledger, scorer: Scorer, samples: Sequence[str]) -> None:
+        for key, text in _given(scorer, samples).items():
+            self._write(ledger, key, text, [exam_index(scorer.test)])
+
+
+def _given(scorer: Scorer, samples: Sequence[str]) -> dict[str, str]:
+    texts = enumerate([scorer.prompt.reference, *samples])
+    return {sample_vector_key(scorer.id, place): text for place, text in texts if text}
