@@ -8,7 +8,8 @@ import asyncio
 import itertools
 import sys
 
-from benchmarks.chat.rig import installation, print_table
+from benchmarks.chat.rig import installation
+from benchmarks.tables import print_table
 from tests.support import mishaps
 
 SET_UPS = list(itertools.product(("SQLite", "Redis"), ("polling", "webhook")))

@@ -1,14 +1,18 @@
 """What the chat's benchmarks share."""
 
+import asyncio
 import contextlib
 import os
 import tempfile
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator
 from pathlib import Path
 
+from bot.channels.terminal.outlook import coming_jobs
+from bot.store.backup import save_backup
 from tests.support.botapi import BotApi, FloodLimits
 from tests.support.processes import Deployment
 from tests.support.redis_server import RedisServer
+from tests.support.waiting import until
 
 
 @contextlib.asynccontextmanager
@@ -23,10 +27,18 @@ async def installation(
             yield stack.enter_context(Deployment(api, folder, REDIS_URL=redis and redis.url)), redis
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(map(str, row)) + " |")
-    print(flush=True)
+async def prepare(backup: Path, *tests: str) -> None:
+    """Solve and train these tests once, so that each measurement can start from a restored store."""
+    async with installation("SQLite") as (deployment, _):
+        await deployment.serve(*tests)
+        async with await deployment.open_store() as store:
+
+            async def is_done() -> bool:
+                await asyncio.sleep(0.5)
+                return not await coming_jobs(store)
+
+            await until(is_done, "the plans and scorers", within=900)
+            await save_backup(store, backup)
 
 
 def megabytes(pid: int) -> float:

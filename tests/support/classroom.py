@@ -52,9 +52,20 @@ class Student:
         self.essays = []
         self.waits = []
         """For each answer, when it was given and the seconds until the next question or the result."""
+        self._answered_at = None
 
-    async def _sees(self, accepts):
+    @property
+    def is_waiting(self):
+        return self._answered_at is not None
+
+    async def _sees(self, pattern):
+        def accepts(shown):
+            return re.search(pattern, shown.text)
+
         shown = await self.person.hears(accepts, self.patience)
+        if self.is_waiting:
+            self.waits.append((self._answered_at, shown.at - self._answered_at))
+            self._answered_at = None
         await self.pause()
         # A repeat of an older edit may have covered it since.
         while not accepts(self.person.messages[shown.id]):
@@ -72,30 +83,29 @@ class Student:
         answers = []
         self.attempts.append(answers)
         self.person.say(f"/start {test}")
-        shown = await self._sees(lambda shown: re.search(r"Question 1\b", shown.text))
+        shown = await self._sees(r"Question 1\b")
         while not _RESULT.search(shown.text):
             labels = list(shown.buttons)
             label = self.random.choice(labels)
             answers.append((shown.text, label))
-            given_at = time.perf_counter()
+            self._answered_at = time.perf_counter()
             self._tap(label, shown, labels)
-            shown = await self._sees(re_in_text(rf"Question {len(answers) + 1}\b|{_RESULT.pattern}"))
-            self.waits.append((given_at, shown.at - given_at))
+            shown = await self._sees(rf"Question {len(answers) + 1}\b|{_RESULT.pattern}")
 
     async def draft_essay(self):
         """Returns the text, and the message with the Submit button."""
         self.person.say(f"/start {ESSAY_TEST}")
-        await self._sees(re_in_text("Write in one message"))
+        await self._sees("Write in one message")
         parts = [essay_text(self.random, 35), essay_text(self.random, 35)]
         first, second = map(self.person.say, parts)
         if self.random.random() < self.clumsiness:
             self.person.api.updates.swap(first, second)
-        return "\n".join(parts), await self._sees(re_in_text("So far: 70 words"))
+        return "\n".join(parts), await self._sees("So far: 70 words")
 
     async def submit(self, text, draft):
         self.essays.append(text)
         self._tap("Submit", draft, ["Submit"])
-        await self._sees(re_in_text("Submitted"))
+        await self._sees("Submitted")
 
     @property
     def scores(self):
@@ -104,10 +114,6 @@ class Student:
     @property
     def has_all_scores(self):
         return self.scores >= len(self.essays)
-
-
-def re_in_text(pattern):
-    return lambda shown: re.search(pattern, shown.text)
 
 
 async def stored(store, kind):
