@@ -38,7 +38,7 @@ def assess(form: Form, listing: Listing, attempt: Attempt) -> Assessment:
     declined = sum(one is None for one in outcomes.values())
     answered = len(outcomes) - declined
     if attempt.cut_short and model.asks_everything and not form.exam.health:
-        # As on paper, a question not reached in time earns nothing; else stalling after the easy ones would pay.
+        # As on paper, a question not reached earns nothing; else stalling after the easy ones would pay.
         outcomes = {n: 0 for n, item in enumerate(items) if item.kind != "rating"} | outcomes
     marked = {position: one for position, one in outcomes.items() if one is not None}
     probabilities = posterior(model, outcomes)

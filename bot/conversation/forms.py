@@ -2,8 +2,6 @@
 
 from functools import cached_property, lru_cache
 
-from config.planning import load_policy
-
 from bot.conversation.ledger import Ledger, Stale
 from bot.records.attempts import Attempt
 from bot.records.listings import Listing, Version, plan_key, wording
@@ -11,6 +9,7 @@ from config.catalogue import Language
 from config.exam import Exam, Item, Level
 from config.marking import outcome
 from config.modelling import build_model, levels_of
+from config.planning import load_policy
 from engine.model import Model
 from engine.policy import Policy
 
@@ -56,7 +55,7 @@ class Form:
         return item if key is None else item.model_copy(update={"correct": key})
 
     def corrected_model(self, listing: Listing) -> Model:
-        """An item fitted under a wrong key would count a right answer against the respondent, so it loses its fit."""
+        """An item fitted under a wrong key loses its fit, which would count against a right answer."""
         if not listing.keys or self.exam.parameters is None:
             return self.model
         if self._corrected is None or self._corrected[0] != listing.keys:

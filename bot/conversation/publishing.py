@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from config.planning import needs_plan
-
 from bot.conversation.effects import Job
 from bot.conversation.forms import load_form
 from bot.conversation.grading.hooks import version_adopted
@@ -12,6 +10,7 @@ from bot.conversation.ledger import Ledger
 from bot.records.base import blob_key, exam_index
 from bot.records.listings import Listing, Version, digest, plan_key
 from config.exam import Exam
+from config.planning import needs_plan
 
 
 def served_id(name: str) -> str:

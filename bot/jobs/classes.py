@@ -14,7 +14,6 @@ from bot.jobs.files import send_file
 from bot.jobs.workshop import Workshop
 from bot.records.people import INVITED, Class, Instructor, Member, Roster, RosterEntry, Session, members_index
 
-
 _MOST_BUTTONS = 90
 
 

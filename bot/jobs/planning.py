@@ -47,7 +47,7 @@ async def plan(job: Job, workshop: Workshop) -> None:
     listing = await workshop.get(Listing, version.test) if version else None
     if version is None or listing is None:
         return
-    # A version that was replaced while it waited still serves the attempts that began with it, one step ahead.
+    # A version replaced while it waited still serves the attempts begun with it, one step ahead.
     wanted = version.id in (listing.version, listing.proposed) and bool(version.exam.items)
     solution = None
     if wanted and stop_rule(version.exam) != "full" and await workshop.get(Forecast, version.id) is None:

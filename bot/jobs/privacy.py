@@ -10,6 +10,7 @@ from bot.conversation.health.alerts import disown
 from bot.conversation.ledger import Ledger
 from bot.conversation.removal import leave_class, remove_class, remove_contact
 from bot.conversation.voice import message, voice_of
+from bot.jobs.batches import batches
 from bot.jobs.files import send_file
 from bot.jobs.workshop import Workshop
 from bot.records.alerts import Alert
@@ -17,8 +18,6 @@ from bot.records.attempts import Attempt
 from bot.records.base import Record, person_index
 from bot.records.listings import Listing, Version
 from bot.records.people import Class, Session
-
-_BATCH = 100
 
 
 def _readable_answers(ledger: Ledger, attempt: Attempt) -> dict[str, object]:
@@ -100,5 +99,5 @@ async def forget(job: Job, workshop: Workshop) -> None:
 async def erase_index(job: Job, workshop: Workshop) -> None:
     """Erase what a deleted test or class has left behind."""
     while keys := await workshop.keys(job.args["index"]):
-        for start in range(0, len(keys), _BATCH):
-            await workshop.transact(partial(erase, keys=keys[start : start + _BATCH]))
+        for batch in batches(keys):
+            await workshop.transact(partial(erase, keys=batch))

@@ -1,6 +1,7 @@
 """Carrying a changed rule or key to the attempts that already exist."""
 
 import json
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from bot.conversation.effects import Job, Message
@@ -10,19 +11,17 @@ from bot.conversation.health.repeats import schedule
 from bot.conversation.ledger import Ledger
 from bot.conversation.respondent.clock import look_again
 from bot.conversation.voice import Voice, message, tell
+from bot.jobs.batches import batches
 from bot.jobs.workshop import Workshop
 from bot.records.attempts import Attempt, Standing, attempts_index
 from bot.records.listings import Listing, digest
 
-_BATCH = 50
+
+async def _batches(workshop: Workshop, test_id: str) -> Iterator[Sequence[str]]:
+    return batches([key.partition(":")[2] for key in await workshop.keys(attempts_index(test_id))])
 
 
-async def _batches(workshop: Workshop, test_id: str) -> list[list[str]]:
-    ids = [key.partition(":")[2] for key in await workshop.keys(attempts_index(test_id))]
-    return [ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH)]
-
-
-def _apply(test_id: str, attempt_ids: list[str], ledger: Ledger) -> None:
+def _apply(test_id: str, attempt_ids: Sequence[str], ledger: Ledger) -> None:
     listing = ledger.need(Listing, test_id)
     attempts = ledger.get_all(Attempt, attempt_ids)
     for attempt in attempts:
@@ -45,7 +44,7 @@ async def apply_rules(job: Job, workshop: Workshop) -> None:
         await workshop.transact(partial(_apply, job.args["test_id"], batch))
 
 
-def _tell_new_marks(before: Listing, attempt_ids: list[str], ledger: Ledger) -> int:
+def _tell_new_marks(before: Listing, attempt_ids: Sequence[str], ledger: Ledger) -> int:
     listing = ledger.need(Listing, before.id)
     changed = 0
     for attempt in ledger.get_all(Attempt, attempt_ids):

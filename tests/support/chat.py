@@ -14,6 +14,7 @@ from bot.channels.markup import parse
 from bot.conversation.context import Site
 from bot.conversation.events import Command, Edited, Event, Tap, Text, Unsupported, Upload
 from bot.conversation.publishing import publish_served, served_id
+from bot.jobs.registry import HANDLERS
 from bot.jobs.worker import Worker
 from bot.runtime.channel import Undeliverable
 from bot.runtime.dispatcher import Dispatcher
@@ -126,6 +127,10 @@ class Person:
         return "\n---\n".join(map(str, self.messages))
 
 
+async def _nothing(job, workshop):
+    pass
+
+
 class Chat:
     def __init__(self, store, settings):
         self.store, self.settings = store, settings
@@ -134,6 +139,7 @@ class Chat:
         self.message_ids = count(1)
         self.acting = None
         self.jobs_paused = False
+        self.skipped_jobs = ()
         self.delivery_delay = 0
         self._start(Site(username="mitate_test_bot", operators=(OPERATOR,)))
         self.operator = self.person("Operator", person_id=OPERATOR)
@@ -142,9 +148,16 @@ class Chat:
         self.site = site
         shared = {"clock": lambda: self.now, "strict": True}
         self.dispatcher = Dispatcher(self.store, self, site, seed=len(site.listed), **shared)
+        handlers = HANDLERS | dict.fromkeys(self.skipped_jobs, _nothing)
+        seed = 1000 + len(site.listed)
         self.worker = Worker(
-            self.store, self.settings, self, site=site, seed=1000 + len(site.listed), **shared
+            self.store, self.settings, self, site=site, handlers=handlers, seed=seed, **shared
         )
+
+    def skip_jobs(self, *names):
+        """For slow jobs that a test is not about."""
+        self.skipped_jobs += names
+        self._start(self.site)
 
     def person(self, name="Student", language="en", person_id=None):
         person_id = person_id or str(7_000_000_100 + len(self.people))

@@ -19,7 +19,8 @@ from config.text import is_japanese, narrow
 routes = Routes()
 
 _RANGE = re.compile(
-    r"(?:(?P<low>\d{1,6}) ?(?:字|語)? ?(?:-|~|to|から) ?)?(?P<high>\d{1,6}) ?(?P<unit>words?|語|char\w*|文?字|点)?(?:以内|まで)?"
+    r"(?:(?P<low>\d{1,6}) ?(?:字|語)? ?(?:-|~|to|から) ?)?(?P<high>\d{1,6})"
+    r" ?(?P<unit>words?|語|char\w*|文?字|点)?(?:以内|まで)?"
 )
 _WIDEST_SCALE = 100
 
