@@ -17,8 +17,9 @@ from python_calamine import (
 
 from config.errors import InputError, fault
 from config.limits import MEGABYTE
+from config.sheets.extent import extent
 from config.sheets.grid import Allowance, DateCell, ErrorCell, Grid, Row
-from config.sheets.xlsx_parts import Extras, area, extras, shown
+from config.sheets.xlsx_parts import Extras, extras, shown
 from config.text import format_number
 
 
@@ -38,13 +39,13 @@ def _text(value: object) -> str:
 def _inspect_archive(data: bytes, source: str, allowance: Allowance) -> dict[str, Extras]:
     """Refuse what would fill the memory before calamine opens it, and find what it leaves out."""
     with ZipFile(BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > allowance.unpacked:
-            raise InputError(
-                fault("sheets.unpacks_large", source=source, limit=allowance.unpacked // MEGABYTE)
-            )
-        # calamine allocates the whole rectangle, however few cells are filled.
-        if area(archive) > allowance.cells:
+        size = sum(member.file_size for member in archive.infolist())
+        cells, text = extent(archive) if size <= allowance.unpacked else (0, size)
+        if cells > allowance.cells:
             raise InputError(fault("sheets.too_many_cells", source=source, limit=allowance.cells))
+        if text > allowance.unpacked:
+            limit = allowance.unpacked // MEGABYTE
+            raise InputError(fault("sheets.unpacks_large", source=source, limit=limit))
         return extras(archive)
 
 

@@ -1,4 +1,4 @@
-"""What calamine does not tell of an xlsx file: its extent, its number formats and its pictures.
+"""What calamine does not tell of an xlsx file: its number formats and its pictures.
 
 Excel stores a typed `25%` as 0.25, and a student number shown as `00123` may be stored as 123.
 """
@@ -20,7 +20,7 @@ Formats = dict[tuple[int, int], str]
 
 _BUILT_IN = {"9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
 _CHANGES_MEANING = re.compile(r"0(\.0+)?%|00+|(# )?\?+/\?+")
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
 
 
 class Extras(NamedTuple):
@@ -29,24 +29,11 @@ class Extras(NamedTuple):
     pictures: tuple[Picture, ...] = ()
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     number = 0
     for letter in letters:
         number = number * 26 + letter - ord("A") + 1
     return number
-
-
-def area(archive: ZipFile) -> int:
-    """The cells of all sheets, counted from A1 to the last filled row and column."""
-    total = 0
-    for name in archive.namelist():
-        if "worksheets/" in name and name.endswith(".xml"):
-            columns, last_row = {b""}, 0
-            for cell in _FILLED_CELL.finditer(archive.read(name)):
-                columns.add(cell[1])
-                last_row = max(last_row, int(cell[2]))
-            total += max(map(_column_number, columns)) * last_row
-    return total
 
 
 def _styles(archive: ZipFile) -> dict[bytes, str]:
@@ -77,8 +64,8 @@ def _linked(element: Element, attribute: str, links: dict[str, str]) -> str | No
 
 def _formats(sheet: bytes, styles: dict[bytes, str]) -> Formats:
     return {
-        (int(cell[2]) - 1, _column_number(cell[1]) - 1): styles[style[1]]
-        for cell in _FILLED_CELL.finditer(sheet)
+        (int(cell[2]) - 1, column_number(cell[1]) - 1): styles[style[1]]
+        for cell in FILLED_CELL.finditer(sheet)
         if (style := re.search(rb' s="(\d+)"', cell[0])) and style[1] in styles
     }
 

@@ -135,6 +135,30 @@ def test_uploads_past_a_limit_are_refused():
     assert refusal(read_grids, packed) == [(None, "unpacks_large")]
 
 
+def test_a_text_that_many_cells_share_counts_each_time():
+    assert refusal(read_grids, workbook(a=[["x" * 32_000] * 50] * 50)) == [(None, "unpacks_large")]
+
+
+def ods(repeats):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    content = (
+        f'<office:document-content {spaces}><table:table table:name="a">'
+        f'<table:table-row table:number-rows-repeated="{repeats}">'
+        f'<table:table-cell office:value-type="string" table:number-columns-repeated="{repeats}">'
+        "<text:p>髙</text:p></table:table-cell></table:table-row></table:table></office:document-content>"
+    )
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+
+
+def test_ods_and_its_repeated_cells():
+    assert [row.cells for row in read_grids(ods(2))[0].rows] == [["髙", "髙"], ["髙", "髙"]]
+    assert refusal(read_grids, ods(8_000)) == [(None, "too_many_cells")]
+
+
 def test_csv_for_programs_is_plain_but_holds_no_formula():
     data = write_csv([["=1+1", " @x", "-2+3", "-0.5", -1, "007", "髙橋", None]], for_excel=False)
     assert list(csv.reader(StringIO(data.decode()))) == [
