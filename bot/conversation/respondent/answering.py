@@ -4,7 +4,13 @@ from bot.conversation.health.safety import help_text, react_to
 from bot.conversation.ledger import Stale
 from bot.conversation.respondent import clock, flow
 from bot.conversation.respondent.question_screen import question_buttons, question_text, shown_order
-from bot.conversation.respondent.sitting import Sitting, own_sitting, sitting_of, sitting_on_screen
+from bot.conversation.respondent.sitting import (
+    CHECK_LASTS,
+    Sitting,
+    own_sitting,
+    sitting_of,
+    sitting_on_screen,
+)
 from bot.conversation.routes import Routes, pick
 from bot.conversation.turn import Turn
 from bot.conversation.voice import paragraphs
@@ -17,8 +23,6 @@ routes = Routes()
 _TELEGRAM_KEEPS_MESSAGES = 24 * 3600
 # Telegram dates are whole seconds, on another machine's clock.
 _CLOCK_SLACK = 3
-# A health check is about how one is now, so its answers cannot be changed long after.
-_AMENDABLE_FOR = 24 * 3600
 
 
 def _on_screen(turn: Turn, attempt_id: str, ticket: int) -> tuple[Sitting, Item]:
@@ -87,14 +91,17 @@ def type_answer(turn: Turn, sitting: Sitting, item: Item, text: str) -> None:
         flow.present(turn, sitting, turn.say("quiz.sent_too_early" if too_early else hint))
 
 
-def _reopen_check(turn: Turn, attempt_id: str, ticket: int) -> Sitting:
+def _reopen_check(turn: Turn, attempt_id: str, ticket: int) -> Sitting | None:
     sitting = own_sitting(turn, attempt_id)
     attempt = sitting.attempt
     standing = turn.get(Standing, Standing.id_for(attempt.test, turn.person))
     superseded = not attempt.trial and (standing is None or standing.attempts[-1:] != [attempt.id])
-    too_old = attempt.finished is not None and turn.now - attempt.finished > _AMENDABLE_FOR
-    if not sitting.exam.health or attempt.ticket != ticket or attempt.essays or superseded or too_old:
+    too_old = turn.now - attempt.started > CHECK_LASTS
+    if not sitting.exam.health or attempt.ticket != ticket or attempt.essays:
         raise Stale
+    if superseded or too_old:
+        turn.reply(turn.say("health.too_old"), [turn.button("quiz.again", "open", attempt.test)])
+        return None
     attempt.finished = attempt.cut_short = None
     turn.session.attempt = attempt.id
     return sitting
@@ -102,17 +109,17 @@ def _reopen_check(turn: Turn, attempt_id: str, ticket: int) -> Sitting:
 
 @routes.on("tap", "back")
 def take_back(turn: Turn, attempt_id: str, ticket: int) -> None:
-    sitting = _reopen_check(turn, attempt_id, ticket)
-    if not sitting.attempt.answers:
-        raise Stale
-    flow.ask(turn, sitting, sitting.attempt.answers.pop().item)
+    if sitting := _reopen_check(turn, attempt_id, ticket):
+        if not sitting.attempt.answers:
+            raise Stale
+        flow.ask(turn, sitting, sitting.attempt.answers.pop().item)
 
 
 @routes.on("tap", "full")
 def go_on_to_full_form(turn: Turn, attempt_id: str, ticket: int) -> None:
-    sitting = _reopen_check(turn, attempt_id, ticket)
-    sitting.attempt.full_form = True
-    flow.advance(turn, sitting)
+    if sitting := _reopen_check(turn, attempt_id, ticket):
+        sitting.attempt.full_form = True
+        flow.advance(turn, sitting)
 
 
 def _unfinished(turn: Turn, attempt_id: str) -> Sitting:

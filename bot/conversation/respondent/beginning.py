@@ -9,7 +9,7 @@ from bot.conversation.health.safety import note_check
 from bot.conversation.ledger import Stale
 from bot.conversation.respondent import clock, flow
 from bot.conversation.respondent.membership import ask_name, join
-from bot.conversation.respondent.sitting import Sitting, own_sitting, sitting_of
+from bot.conversation.respondent.sitting import CHECK_LASTS, Sitting, own_sitting, sitting_of
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import bold, lines, paragraphs
@@ -21,8 +21,6 @@ from config.exam import Exam
 routes = Routes()
 
 DAY = 24 * 3600
-# Older answers of an unfinished health check describe another week.
-_CHECK_RESUMABLE_FOR = 7 * DAY
 
 
 def _reachable(turn: Turn, test_id: str) -> Listing:
@@ -43,8 +41,12 @@ def _in_time(turn: Turn, listing: Listing) -> bool:
     return closes is None or turn.event.sent_at <= closes
 
 
+def _resumable_check(turn: Turn, attempt: Attempt) -> bool:
+    return turn.now - attempt.started <= CHECK_LASTS
+
+
 def _resumable(turn: Turn, listing: Listing, attempt: Attempt) -> bool:
-    if listing.health and turn.now - attempt.started > _CHECK_RESUMABLE_FOR:
+    if listing.health and not _resumable_check(turn, attempt):
         return False
     if attempt.finished is not None:
         extended = attempt.cut_short == "deadline" and _in_time(turn, listing)
@@ -184,4 +186,7 @@ def resume_by_id(turn: Turn, attempt_id: str) -> None:
     sitting = own_sitting(turn, attempt_id)
     if sitting.attempt.finished is not None:
         raise Stale
-    resume(turn, sitting)
+    if sitting.listing.health and not _resumable_check(turn, sitting.attempt):
+        open_test(turn, sitting.listing.id)
+    else:
+        resume(turn, sitting)

@@ -10,6 +10,9 @@ from bot.records.attempts import Attempt
 from bot.records.listings import Listing
 from config.exam import Exam, Item, Prompt
 
+# A health check asks how one is now, so answers cannot be added to it or changed long after.
+CHECK_LASTS = 7 * 24 * 3600
+
 
 @dataclass(frozen=True)
 class Sitting:
@@ -58,7 +61,10 @@ def current_sitting(turn: Turn) -> Sitting | None:
 
 def sitting_on_screen(turn: Turn, attempt_id: str, ticket: int) -> Sitting:
     """The sitting whose button was tapped, if that button belongs to its present question."""
-    sitting = current_sitting(turn)
-    if sitting is None or (sitting.attempt.id, sitting.attempt.ticket) != (attempt_id, ticket):
+    sitting = own_sitting(turn, attempt_id)
+    # Even after /cancel, an answer to a health check may be one that calls for help.
+    live = turn.session.attempt == attempt_id or sitting.exam.health is not None
+    if not live or sitting.attempt.ticket != ticket or sitting.attempt.finished is not None:
         raise Stale
+    turn.session.attempt = attempt_id
     return sitting

@@ -221,3 +221,19 @@ async def test_the_demonstration_alerts_nobody_and_always_asks_its_ninth_questio
     assert "q9" in asked[1:]
     assert len(asked) < 9
     assert "%" in person.last.text
+
+
+async def test_a_worrying_answer_tapped_after_cancel_still_alerts(worker, nurse):
+    await go_to_safety_question(worker)
+    await worker.say("/cancel")
+    await worker.tap("Often")
+    worker.sees(HELP)
+    assert alerts(nurse)
+
+
+async def test_an_old_check_is_taken_afresh_and_not_added_to(chat, worker):
+    await worker.tap("I agree")
+    await finish(worker)
+    await chat.wait(8 * DAY)
+    await worker.tap("Answer the remaining questions")
+    worker.sees("too old", buttons=["Take it again"])
