@@ -22,9 +22,9 @@ async def run(store: str, intake: str, kills: int, outage: float, seed: int) -> 
             deployment,
             redis,
             webhook=intake == "webhook",
-            students=30,
-            rate=50,
-            essay_share=0.05,
+            students=20,
+            rate=20,
+            essay_share=0.15,
             workers=2 if redis else 1,
             seed=seed,
         )

@@ -27,17 +27,22 @@ async def installation(
             yield stack.enter_context(Deployment(api, folder, REDIS_URL=redis and redis.url)), redis
 
 
+async def wait_for_jobs(deployment: Deployment) -> None:
+    async with await deployment.open_store() as store:
+
+        async def is_done() -> bool:
+            await asyncio.sleep(0.5)
+            return not await coming_jobs(store)
+
+        await until(is_done, "the plans and scorers", within=900)
+
+
 async def prepare(backup: Path, *tests: str) -> None:
     """Solve and train these tests once, so that each measurement can start from a restored store."""
     async with installation("SQLite") as (deployment, _):
         await deployment.serve(*tests)
+        await wait_for_jobs(deployment)
         async with await deployment.open_store() as store:
-
-            async def is_done() -> bool:
-                await asyncio.sleep(0.5)
-                return not await coming_jobs(store)
-
-            await until(is_done, "the plans and scorers", within=900)
             await save_backup(store, backup)
 
 

@@ -35,7 +35,7 @@ async def is_empty(store: Store) -> bool:
 
 async def save_backup(store: Store, path: Path) -> int:
     """Returns the number of records. The file appears whole or not at all, readable by its owner alone."""
-    keys = set()
+    keys: set[str] = set()
     descriptor, unfinished = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
@@ -90,6 +90,7 @@ async def load_backup(store: Store, path: Path) -> None:
     await _commit_all(store, read_backup(path))
     await store.commit(Commit([Write(RESTORING, None)]))
     await store.scrub()
+    await store.sync()
 
 
 async def _commit_all(store: Store, writes: Iterable[Write]) -> None:

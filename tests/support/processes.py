@@ -64,6 +64,9 @@ class Process:
             self._killed = True
         self._popen.wait()
 
+    def wait(self):
+        return self._popen.wait()
+
     async def finished(self, within=120):
         await until(lambda: self.status is not None, "the process to end", within)
         return self

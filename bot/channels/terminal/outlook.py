@@ -12,15 +12,14 @@ from bot.records.essays import Essay
 from bot.records.people import Session
 from bot.runtime.queues import LANES, TIMERS, QueuedJob, QueuedTimer
 from bot.store import Store
-from config.limits import CHOICES
 
 _PAGE = 1000
 # Covers the pause before a failed job's last try.
 _SOON_SECONDS = 30
 
 
-def number_could_answer(ledger: Ledger) -> bool:
-    """Whether a small number, typed now, might be meant as the answer itself."""
+def number_could_answer(ledger: Ledger, buttons: int) -> bool:
+    """Whether the number of one of so many buttons, typed now, might be meant as the answer itself."""
     session = ledger.get(Session, PERSON)
     if session and session.awaiting:
         return True
@@ -31,7 +30,7 @@ def number_could_answer(ledger: Ledger) -> bool:
     item = form.exam.items[form.positions[attempt.asking]]
     # On a scale labelled 1, 2, 3 the number is the same button either way.
     return item.kind in ("number", "text") or any(
-        choice.isdecimal() and 0 < int(choice) <= CHOICES and (item.kind != "rating" or int(choice) != place)
+        choice.isdecimal() and 0 < int(choice) <= buttons and (item.kind != "rating" or int(choice) != place)
         for place, choice in enumerate(item.choices, 1)
     )
 

@@ -2,11 +2,11 @@
 
 import itertools
 import re
-import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from bot.channels.markup import parse
+from bot.channels.terminal.keyboard import is_interactive
 from bot.conversation.effects import Attachment, Button
 from bot.conversation.events import Tap
 from bot.runtime.channel import Parcel, Undeliverable
@@ -40,12 +40,11 @@ def render(html: str, *, styled: bool) -> str:
 
 class Screen:
     def __init__(
-        self, folder: Path, language: Language, number_could_answer: Callable[[], Awaitable[bool]]
+        self, folder: Path, language: Language, number_could_answer: Callable[[int], Awaitable[bool]]
     ) -> None:
         self.language = language
         self._folder = folder
         self._number_could_answer = number_could_answer
-        self._styled = sys.stdout.isatty() and sys.stdin.isatty()
         self._message_ids = itertools.count(1)
         self._buttons: list[Tap] = []
         self._numbering_ended = False
@@ -57,6 +56,9 @@ class Screen:
     def button(self, number: int) -> Tap | None:
         return self._buttons[number - 1] if 1 <= number <= len(self._buttons) else None
 
+    async def number_could_answer(self) -> bool:
+        return await self._number_could_answer(len(self._buttons))
+
     def heard_line(self) -> None:
         """The next buttons are numbered from 1. Until there are any, those on screen still work."""
         self._numbering_ended = True
@@ -65,7 +67,7 @@ class Screen:
         if parcel.to != PERSON:
             raise Undeliverable
         message = parcel.message
-        parts = [render(message.html, styled=self._styled)]
+        parts = [self._text(message.html)]
         if message.attachment:
             parts.append(self._attachment(message.attachment, await parcel.content()))
         if message.buttons:
@@ -76,19 +78,34 @@ class Screen:
         if text:
             self._print(f"({_printable(text)})")
 
+    def _text(self, html: str) -> str:
+        if not is_interactive():
+            return render(html, styled=False)
+        # Only a person needs lines broken between words, and a pipe need not wait for this import.
+        from rich.console import Console
+        from rich.text import Text
+
+        console = Console(force_terminal=True, legacy_windows=False)
+        with console.capture() as wrapped:
+            console.print(Text.from_ansi(render(html, styled=True)), end="")
+        return wrapped.get()
+
     def _print(self, text: str) -> None:
         print(text, end="\n\n", flush=True)
 
     async def _number(self, rows: tuple[tuple[Button, ...], ...], message_id: int) -> str:
         if self._numbering_ended:
             self._buttons, self._numbering_ended = [], False
-        mark = "#" if await self._number_could_answer() else ""
+        marked = await self._number_could_answer(len(self._buttons) + sum(map(len, rows)))
+        mark = "#" if marked else ""
         lines = []
         for row in rows:
             first = len(self._buttons) + 1
             self._buttons += [Tap(data=button.data, message_id=message_id) for button in row]
             labels = (f"[{mark}{number}] {_printable(one.label)}" for number, one in enumerate(row, first))
             lines.append("  " + "   ".join(labels))
+        if marked:
+            lines.append(f"  ({plain(self.language, 'terminal.marked')})")
         return "\n".join(lines)
 
     def _attachment(self, attachment: Attachment, content: bytes | None) -> str:

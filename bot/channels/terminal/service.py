@@ -5,6 +5,7 @@ import contextlib
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -120,7 +121,7 @@ class _Terminal:
         await self._await_replies()
 
     async def _take(self, line: str) -> None:
-        could_answer = await self._number_could_answer()
+        could_answer = await self.screen.number_could_answer()
         try:
             what = keyboard.understand(line, self.screen.button, number_could_answer=could_answer)
         except InputError as error:
@@ -177,5 +178,5 @@ class _Terminal:
             self._start_worker = None
             await start()
 
-    async def _number_could_answer(self) -> bool:
-        return await self._reader.transact(number_could_answer)
+    async def _number_could_answer(self, buttons: int) -> bool:
+        return await self._reader.transact(partial(number_could_answer, buttons=buttons))
