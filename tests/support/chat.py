@@ -12,6 +12,7 @@ from itertools import count
 
 from bot.channels.markup import parse
 from bot.conversation.context import Site
+from bot.conversation.effects import Message
 from bot.conversation.events import Command, Edited, Event, Tap, Text, Unsupported, Upload
 from bot.conversation.publishing import publish_served, served_id
 from bot.jobs.registry import HANDLERS
@@ -32,6 +33,7 @@ class Shown:
     """Label → callback data."""
     file_name: str = ""
     file: bytes | None = None
+    sent: Message | None = None
 
     def __str__(self):
         file = f"<{self.file_name}> " if self.file_name else ""
@@ -220,7 +222,7 @@ class Chat:
         buttons = {button.label: button.data for row in sent.buttons for button in row}
         assert len(buttons) <= 100
         assert all(0 < len(data.encode()) <= 64 for data in buttons.values()), buttons
-        shown = Shown(parcel.replaces or next(self.message_ids), parse(sent.html).text, buttons)
+        shown = Shown(parcel.replaces or next(self.message_ids), parse(sent.html).text, buttons, sent=sent)
         if sent.attachment:
             shown.file_name = sent.attachment.name or sent.attachment.remote
             shown.file = await parcel.content() if sent.attachment.blob else None
