@@ -83,7 +83,8 @@ def read_essays(
     With `graded`, the sheet must have a column of grades. With `scale`, grades must lie on it.
     """
     table = read_table(file, filename, columns=_COLUMNS, required=("text", "grade") if graded else ("text",))
-    essays, faults = [], []
+    essays: list[SheetEssay] = []
+    faults: list[Fault] = []
     for row in table.rows:
         try:
             essays.append(_essay(table, row, _grade(table, row, scale)))

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from scoring.grams import Hashes, distinct, runs, word_codes
-from scoring.text import normalise, words
+from scoring.grams import word_triples
 
 _LEAST_SHARED = 10  # Runs of three words. Short right answers coincide without any copying.
 _LEAST_OVERLAP = 0.55
@@ -23,10 +22,6 @@ class Copy:
     """The share of their runs of three words that the two have in common."""
 
 
-def _triples(text: str) -> Hashes:
-    return distinct(runs(word_codes(words(normalise(text))), 3, 3))
-
-
 def near_copies(texts: Sequence[str], *, prompt: str = "") -> list[Copy]:
     """Pairs of places in `texts`, closest first. Words taken from the prompt do not count.
 
@@ -34,8 +29,8 @@ def near_copies(texts: Sequence[str], *, prompt: str = "") -> list[Copy]:
     """
     if len(texts) < 2:
         return []
-    given = _triples(prompt)
-    essays = [np.setdiff1d(_triples(text), given, assume_unique=True) for text in texts]
+    given = word_triples(prompt)
+    essays = [np.setdiff1d(word_triples(text), given, assume_unique=True) for text in texts]
     sizes = np.array([len(essay) for essay in essays])
     every, columns = np.unique(np.concatenate(essays), return_inverse=True)
     starts = np.concatenate([[0], np.cumsum(sizes)])

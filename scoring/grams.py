@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.text import normalise, words
+
 Hashes = NDArray[np.uint64]
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -37,6 +39,10 @@ def distinct(hashes: Hashes) -> Hashes:
     keep = np.ones(len(ordered), dtype=bool)
     keep[1:] = ordered[1:] != ordered[:-1]
     return ordered[keep]
+
+
+def word_triples(text: str) -> Hashes:
+    return distinct(runs(word_codes(words(normalise(text))), 3, 3))
 
 
 def find(known: Hashes, hashes: Hashes) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:

@@ -15,7 +15,8 @@ def round_half_up(values: ArrayLike) -> Ints:
 def _kappas(first: Floats, second: Floats) -> Floats:
     by_chance = first.var(axis=-1) + second.var(axis=-1) + (first.mean(axis=-1) - second.mean(axis=-1)) ** 2
     observed = ((first - second) ** 2).mean(axis=-1)
-    return 1 - np.divide(observed, by_chance, out=np.ones_like(observed), where=by_chance > 0)
+    kappas: Floats = 1 - np.divide(observed, by_chance, out=np.ones_like(observed), where=by_chance > 0)
+    return kappas
 
 
 def qwk(grades: ArrayLike, scores: ArrayLike) -> float:

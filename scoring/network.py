@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import torch
 import transformers
-from huggingface_hub.utils import enable_progress_bars
+from huggingface_hub.utils.tqdm import enable_progress_bars
 
 from scoring.arrays import Floats
 

@@ -6,8 +6,7 @@ import numpy as np
 
 from scoring.arrays import Array, Floats, Part, unit_rows
 from scoring.batch import Batch
-from scoring.grams import Hashes, distinct, find, runs, word_codes
-from scoring.text import normalise, words
+from scoring.grams import Hashes, distinct, find, runs, word_codes, word_triples
 from scoring.word_order import WordOrder
 
 
@@ -58,7 +57,6 @@ class Usual(Part, frozen=True):
     """
 
     order: WordOrder
-    prompt: Array
     topic: Array
     least_on_topic: tuple[float, float]
     """For the lowest score, and for the upper half of the scale."""
@@ -69,7 +67,7 @@ class Usual(Part, frozen=True):
     longest: int
 
     @classmethod
-    def fit(cls, batch: Batch, gists: Floats, grades: Floats, prompt: str) -> "Usual":
+    def fit(cls, batch: Batch, gists: Floats, grades: Floats) -> "Usual":
         codes = [word_codes(essay) for essay in batch.words]
         good = grades > np.quantile(grades, 0.3)
         good = good if good.sum() >= 5 else np.ones_like(good)
@@ -82,7 +80,6 @@ class Usual(Part, frozen=True):
         half_way = np.median(shuffled[good, 2]) / 2 + np.median(fluency) / 2
         return cls(
             order=WordOrder.fit(codes),
-            prompt=distinct(runs(word_codes(words(normalise(prompt))), 3, 3)),
             topic=unit_rows(total),
             least_on_topic=(min(for_high, max(for_high - 0.4, 0.1)), for_high),
             least_known=min(0.4 * float(np.median(known)), _floor(known, 3)),
@@ -92,21 +89,22 @@ class Usual(Part, frozen=True):
             longest=max(map(len, batch.texts)),
         )
 
-    def oddities(self, batch: Batch, gists: Floats, heights: Floats) -> list[list[Reason]]:
+    def oddities(self, batch: Batch, gists: Floats, heights: Floats, prompt: str) -> list[list[Reason]]:
         """`heights` are the scores from 0 to 1. A weak essay may be clumsy or adrift without being odd."""
-        on_topic = (unit_rows(gists) * self.topic).sum(axis=1)
-        return [
-            self._oddities(*essay) for essay in zip(batch.texts, batch.words, on_topic, heights, strict=True)
-        ]
+        on_topic, asked = (unit_rows(gists) * self.topic).sum(axis=1), word_triples(prompt)
+        essays = zip(batch.texts, batch.words, on_topic, heights, strict=True)
+        return [self._oddities(asked, *essay) for essay in essays]
 
-    def _oddities(self, text: str, essay: list[str], on_topic: float, height: float) -> list[Reason]:
+    def _oddities(
+        self, asked: Hashes, text: str, essay: list[str], on_topic: float, height: float
+    ) -> list[Reason]:
         if not essay:
             return [Reason.EMPTY]
         codes = word_codes(essay)
         known, common, fluency = self.order.measure(codes)
         if len(essay) >= _JUDGED_FROM and known < self.least_known:
             return [Reason.WRONG_LANGUAGE]
-        pasted = find(self.prompt, runs(codes, 3, 3))[1]
+        pasted = find(asked, runs(codes, 3, 3))[1]
         clumsy = fluency < self.least_fluency or common < self.least_common
         checks = {
             Reason.OFF_TOPIC: on_topic < float(np.interp(height, (0, 0.6), self.least_on_topic)),

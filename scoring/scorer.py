@@ -22,7 +22,9 @@ from scoring.saving import from_bytes, to_bytes
 
 _AT_ONCE = 2000  # Essays, which bounds memory.
 _LEAST_QWK = 0.15
-_ONE_IN_TEN = 1.28  # Standard errors that chance exceeds one time in ten.
+# Standard errors above zero that the cross-validated QWK needs: to score at all, and to score unreviewed.
+_TO_SCORE = 1.28
+_TO_TRUST = 2.0
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Scorer(Part, frozen=True):
     recipe: Recipe
     encoder_name: str
     encoder_revision: str
+    prompt: str
     reference: str
     texts: list[str]
     grades: Array
@@ -66,17 +69,24 @@ class Scorer(Part, frozen=True):
     @property
     def informative(self) -> bool:
         """Whether the scorer has shown that it agrees better than chance. If not, it gives no score."""
-        return self.agreement.qwk >= max(_LEAST_QWK, _ONE_IN_TEN / self.agreement.essays**0.5)
+        return self.agreement.qwk >= max(_LEAST_QWK, _TO_SCORE / self.agreement.essays**0.5)
 
-    def score(self, texts: Sequence[str], encoder: Encoder, references: References = "") -> list[Result]:
-        """`references` are needed only where they differ from essay to essay."""
+    @property
+    def trusted(self) -> bool:
+        """Whether its agreement is well beyond chance. If not, every score is marked uncertain."""
+        return self.agreement.qwk >= max(2 * _LEAST_QWK, _TO_TRUST / self.agreement.essays**0.5)
+
+    def score(
+        self, texts: Sequence[str], encoder: Encoder, references: References = "", prompt: str = ""
+    ) -> list[Result]:
+        """`references` and `prompt` are needed only where they differ from those of the training."""
         if not self.informative:
             return [Result(None, {}, 0.0, None, (Reason.WEAK_SCORER,)) for _ in texts]
         results = []
         for start in range(0, len(texts), _AT_ONCE):
             part = slice(start, start + _AT_ONCE)
             own = references if isinstance(references, str) else references[part]
-            results += self._score(self._batch(texts[part], encoder, own))
+            results += self._score(self._batch(texts[part], encoder, own), prompt or self.prompt)
         return results
 
     def bare_scores(self, texts: Sequence[str], encoder: Encoder, references: References = "") -> list[int]:
@@ -100,7 +110,7 @@ class Scorer(Part, frozen=True):
         each = [references] * len(texts) if isinstance(references, str) else references
         return Batch(texts, encoder, [reference or self.reference for reference in each])
 
-    def _score(self, batch: Batch) -> list[Result]:
+    def _score(self, batch: Batch, prompt: str) -> list[Result]:
         raw = self.model.predict(batch).round(8)
         calibration, results = self.calibration, []
         scores = calibration.scores(raw)
@@ -108,13 +118,15 @@ class Scorer(Part, frozen=True):
             scores.tolist(),
             calibration.chances(raw),
             calibration.risks(raw),
-            self.usual.oddities(batch, self.model.gists(batch), np.interp(scores, calibration.given, (0, 1))),
+            self.usual.oddities(
+                batch, self.model.gists(batch), np.interp(scores, calibration.given, (0, 1)), prompt
+            ),
             strict=True,
         ):
             if UNSCORABLE.intersection(reasons):
                 results.append(Result(None, {}, 0.0, None, tuple(reasons)))
                 continue
-            if risk > self.most_risk:
+            if risk > self.most_risk or not self.trusted:
                 reasons.append(Reason.UNCERTAIN)
             each = dict(zip(calibration.points.tolist(), np.round(chances, 6).tolist(), strict=True))
             results.append(

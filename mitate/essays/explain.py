@@ -29,14 +29,14 @@ def explain(
 
     sheet = read_to_score(essays)
     found = [
-        (group.scorer, essay.text, reference)
+        (group.scorer, essay.text, reference, group.question)
         for group in match(read_scorers(scorer), sheet, prompt)
         for essay, reference in zip(group.essays, group.references, strict=True)
         if essay.row == row
     ]
     if not found:
         raise InputError(fault("essay_files.no_such_row", source=essays.name, number=row))
-    own, text, reference = found[0]
+    own, text, reference, question = found[0]
     if own is None:
         raise InputError(fault("essay_files.no_scorer", source=essays.name, row=row))
     if len(text) > ESSAY_CHARACTERS:
@@ -44,7 +44,7 @@ def explain(
         raise InputError(fault("essay_files.too_long", source=essays.name, row=row, **sizes))
     with working("Explaining", 1, cache=cache) as work:
         reader = work.encoder(encoder or own.encoder_name, own.encoder_revision)
-        (result,), why = own.score([text], reader, reference), own.explain(text, reader, reference)
+        (result,), why = own.score([text], reader, reference, question), own.explain(text, reader, reference)
 
     if as_json:
         print(json.dumps(asdict(result) | asdict(why) | {"review": result.review}, ensure_ascii=False))

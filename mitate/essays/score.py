@@ -38,7 +38,7 @@ def score(
     refuse_overwriting(out, scorer, essays)
     scorers, sheet = read_scorers(scorer), read_to_score(essays)
     groups, first = match(scorers, sheet, prompt), any_scorer(scorers)
-    added = {}
+    added: dict[int, Added] = {}
     with working("Scoring", len(groups), cache=cache) as work:
         reader = work.encoder(encoder or first.encoder_name, first.encoder_revision)
         for group in groups:
@@ -60,7 +60,7 @@ def _score_group(group: "Group", encoder: "Encoder") -> dict[int, Added]:
     rows = [essay.row for essay in group.essays]
     texts = ["" if len(essay.text) > ESSAY_CHARACTERS else essay.text for essay in group.essays]
     added: dict[int, Added] = {row: {"review": 1, "reasons": "no_scorer"} for row in rows}
-    results = group.scorer.score(texts, encoder, group.references) if group.scorer else []
+    results = group.scorer.score(texts, encoder, group.references, group.question) if group.scorer else []
     for row, result in zip(rows, results, strict=False):
         added[row] = {"review": int(result.review), "reasons": " ".join(result.reasons)}
         if result.interval:

@@ -89,4 +89,6 @@ def _describe(scorer: "Scorer") -> str:
         )
     if not scorer.informative:
         lines.append("Too little evidence: this is no better than chance yet, so it will give no scores.")
+    elif not scorer.trusted:
+        lines.append("This is still weak, so every score will be marked for review. Grade more essays.")
     return "\n  ".join(lines)

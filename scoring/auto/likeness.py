@@ -20,7 +20,7 @@ def _aligned(essay: TokenVectors, reference: TokenVectors) -> list[float]:
     """Each token matched to its nearest in the other text (Zhang et al. 2020, BERTScore)."""
     cosines = unit_rows(essay.tokens()) @ unit_rows(reference.tokens()).T
     said, covered = cosines.max(axis=1), cosines.max(axis=0)
-    whole = unit_rows(essay.mean) @ unit_rows(reference.mean)
+    whole = float(unit_rows(essay.mean) @ unit_rows(reference.mean))
     return [whole, whole, said.mean(), covered.mean(), said.min(), covered.min(), cosines.max()]
 
 
