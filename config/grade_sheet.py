@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from config.errors import Fault, InputError, fault
-from config.sheets import Row, Table, find_table, fold, read_grids
+from config.sheets import Row, Table, find_table, fold, parse_number, read_grids
 
 _COLUMNS = {"id": ("essay id", "小論文ID"), "grade": ("評点",), "essay": ("本文",)}
 # The sheet of names and scores that goes out beside those to fill in.
-_READ_ONLY = {"score": ("自動採点",)}
+_READ_ONLY = {"flags": ("flagged because", "要確認の理由")}
 _CODE = re.compile(r"#?([a-z0-9]{12})(?:/(-?\d{1,9}))?", re.ASCII)
 
 
@@ -41,6 +41,10 @@ class Entry:
         return fault(key, source=self.source, row=self.row, **values)
 
 
+def typed_grade(text: str) -> float | None:
+    return parse_number(text.strip().removesuffix("点"))
+
+
 def whole_grade(value: float, scale: tuple[int, int], source: str, row: int) -> int:
     if not (scale[0] <= value <= scale[1] and value == int(value)):
         low, high = scale
@@ -59,7 +63,8 @@ def _entry(table: Table, row: Row, known: Mapping[str, KnownEssay], texts: set[s
     essay, text = known[code[1]], fold(table.get(row, "essay"))
     if text in texts and text != fold(essay.text):
         raise InputError(table.fault("grade_sheet.shuffled", row))
-    value = table.number(row, "grade")
+    value = typed_grade(table.get(row, "grade"))
+    value = table.number(row, "grade") if value is None else value
     grade = None if value is None else whole_grade(value, essay.scale, table.source, row.number)
     return Entry(code[1], grade, None if code[2] is None else int(code[2]), table.source, row.number)
 
@@ -77,7 +82,7 @@ def read_grade_sheet(
     faults = [
         fault("grade_sheet.sheet_unread", source=grid.source)
         for grid in grids
-        if not find_table(grid, _COLUMNS, ("id", "grade")) and not find_table(grid, _READ_ONLY, ("score",))
+        if not find_table(grid, _COLUMNS, ("id", "grade")) and not find_table(grid, _READ_ONLY, ("flags",))
     ]
     for table in tables:
         heading = table.header[table.columns["grade"]]

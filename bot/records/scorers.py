@@ -12,6 +12,8 @@ from config.exam import Prompt
 from config.text import fold
 
 GRADED: tuple[Stage, ...] = ("graded", "grade_held")
+HELD: tuple[Stage, ...] = ("score_held", "grade_held")
+UNGRADED: tuple[Stage, ...] = ("unscored", "flagged", "score_held", "scored")
 ANONYMOUS_GROUP = 10
 
 

@@ -16,7 +16,7 @@ from bot.conversation.turn import Turn
 from bot.conversation.voice import message, paragraphs
 from bot.records.essays import Essay
 from bot.records.listings import digest
-from config.text import parse_number
+from config.grade_sheet import typed_grade
 
 routes = Routes()
 
@@ -155,7 +155,7 @@ def tap_grade(turn: Turn, essay_id: str, queue: str, ticket: int, place: int) ->
 def type_grade(turn: Turn, text: str, scorer_id: str, _essay: str, queue: str, ticket: int) -> None:
     desk = own_desk(turn, turn.person, scorer_id)
     essay = turn.need(Essay, _on_screen(turn, desk) or "")
-    number, grades = parse_number(text), desk.scorer.grades
+    number, grades = typed_grade(text), desk.scorer.grades
     if number is not None and number == int(number) and int(number) in grades:
         _grade(turn, desk, essay, queue, ticket, int(number))
     else:

@@ -18,12 +18,13 @@ from bot.conversation.ledger import Stale
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import Rows, Voice, bold, button, clipped, in_rows, lines, paragraphs, quoted
+from bot.records.scorers import HELD
 
 routes = Routes()
 
 
 def _offer_to_release(voice: Voice, found: list[Desk], scorer_id: str = "") -> Button | None:
-    held = sum(desk.pile.count("score_held", "grade_held") for desk in found)
+    held = sum(desk.pile.count(*HELD) for desk in found)
     return (
         voice.button("grading.release", "release", found[0].listing.id, scorer_id, count=held)
         if held

@@ -6,7 +6,7 @@ from bot.conversation.effects import Button
 from bot.conversation.grading.desk import Desk
 from bot.conversation.voice import Voice, lines
 from bot.records.essays import Stage
-from bot.records.scorers import ANONYMOUS_GROUP, GRADED, Agreement, Pile
+from bot.records.scorers import ANONYMOUS_GROUP, GRADED, HELD, Agreement, Pile
 
 _COUNTED: dict[str, tuple[Stage, ...]] = {
     "graded": GRADED,
@@ -14,7 +14,6 @@ _COUNTED: dict[str, tuple[Stage, ...]] = {
     "flagged": ("flagged",),
     "unscored": ("unscored",),
     "second_look": ("second_look",),
-    "held": ("score_held", "grade_held"),
 }
 
 
@@ -24,7 +23,10 @@ def prompt_name(voice: Voice, desk: Desk) -> str:
 
 def tally(voice: Voice, desk: Desk) -> Markup:
     veiled = voice.say("grading.veiled", count=ANONYMOUS_GROUP) if desk.listing.anonymous else None
-    return lines(_counts(voice, desk.pile), veiled)
+    held = desk.pile.count(*HELD)
+    return lines(
+        _counts(voice, desk.pile), voice.say("grading.count_held", count=held) if held else None, veiled
+    )
 
 
 def _counts(voice: Voice, pile: Pile) -> str:

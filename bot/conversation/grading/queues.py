@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from bot.records.scorers import GRADED, Pile
+from bot.records.scorers import GRADED, UNGRADED, Pile
 
 # For this long, an essay on one instructor's screen is kept from the others.
 _RESERVED_SECONDS = 600
 
 QUEUES: dict[str, Callable[[Pile], list[str]]] = {
-    "next": lambda pile: pile.having("unscored", "flagged", "score_held", "scored"),
+    "next": lambda pile: pile.having(*UNGRADED),
     "flagged": lambda pile: pile.having("flagged"),
     "asked": lambda pile: pile.having("second_look"),
     "copies": lambda pile: [essay for group in pile.copies for essay in group],

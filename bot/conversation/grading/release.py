@@ -10,6 +10,7 @@ from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import Voice, bold, lines, paragraphs
 from bot.records.listings import digest
+from bot.records.scorers import HELD
 
 routes = Routes()
 
@@ -17,7 +18,7 @@ routes = Routes()
 def _ready(turn: Turn, test_id: str, scorer_id: str) -> list[Desk]:
     """The prompts that have something to release: all the test's, or just the one named."""
     found = desks(turn, own_test(turn, turn.person, test_id))
-    ready = [one for one in found if scorer_id in ("", one.id) and one.pile.count("score_held", "grade_held")]
+    ready = [one for one in found if scorer_id in ("", one.id) and one.pile.count(*HELD)]
     if not ready:
         raise Stale
     return ready

@@ -20,7 +20,7 @@ from bot.jobs.workshop import Workshop
 from bot.records.base import exam_index
 from bot.records.essays import Essay
 from bot.records.listings import Version
-from bot.records.scorers import GRADED, Agreement, Pile, Scorer, Training, model_key
+from bot.records.scorers import GRADED, UNGRADED, Agreement, Pile, Scorer, Training, model_key
 from config.exam import Sample
 from scoring.errors import EncoderUnavailable, TooLittleEvidence
 from scoring.scorer import Scorer as Model
@@ -145,7 +145,7 @@ async def _score_the_rest(workshop: Workshop, scorer_id: str) -> list[Essay] | N
     desk = await workshop.transact(approve)
     if desk is None:
         return None
-    ungraded = desk.pile.having("unscored", "flagged", "score_held", "scored")
+    ungraded = desk.pile.having(*UNGRADED)
     scored = await score_batches(workshop, desk.scorer, ungraded, again=True)
     await workshop.transact(lambda ledger: score_soon(ledger, scorer_id))
     return scored

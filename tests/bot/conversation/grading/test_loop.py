@@ -28,7 +28,7 @@ async def test_essays_are_graded_blind_and_never_wait_for_the_worker(chat, assig
     second = on_screen(teacher, THREE)
     await teacher.say("six")
     teacher.sees("whole number from 1 to 5")
-    await teacher.say("２")
+    await teacher.say("２点")
     third = on_screen(teacher, THREE)
     await teacher.tap("5")
     teacher.sees("no other essays", "3 graded")

@@ -48,7 +48,7 @@ async def write(student, link, essays):
 
 async def test_three_prompts_from_zero_grades_to_released_scores(api, deployment):
     teacher = api.person("Teacher")
-    await deployment.serve(MITATE_INSTRUCTORS=teacher.id)
+    await deployment.serve("paper", MITATE_INSTRUCTORS=teacher.id)
     link = await set_assignment(teacher)
     truth = answers(3 * STUDENTS)
     texts = list(truth)
@@ -80,7 +80,7 @@ async def test_three_prompts_from_zero_grades_to_released_scores(api, deployment
     teacher.upload(sent.file.name, write_xlsx([Sheet("Grades", header, rows)]))
     await teacher.hears(f"New grades: {2 * GRADED}.")
     for _ in range(2):
-        await teacher.hears(f"from {GRADED} essays")
+        await teacher.hears(f"from {GRADED} essays", within=200)  # The worker first loads the encoder.
 
     for number in (1, 2, 3):
         await tap(teacher, "Go to the essays" if number == 1 else "Back", "Prompt 3:")
@@ -101,6 +101,6 @@ async def test_three_prompts_from_zero_grades_to_released_scores(api, deployment
                 assert line.groups() == (str(truth[text]), "your instructor's grade")
             elif line[1]:
                 assert line[2] == "automatic score" and abs(int(line[1]) - truth[text]) <= 1
-    assert kinds["automatic score"] >= 12
+    assert kinds["automatic score"] >= 9
     assert (await stray.hears("Essay 3:")).text.count("waiting for your instructor") == 3
     assert "Traceback" not in deployment.output

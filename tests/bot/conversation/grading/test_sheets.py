@@ -1,5 +1,8 @@
+from bot.records.essays import Essay
+from config.exam import Exam, Prompt
 from config.sheets import Sheet, read_grids, write_csv, write_xlsx
 from tests.support.assignments import answers, as_sheet, filled_in
+from tests.support.classroom import stored
 
 TEXTS = answers(6)
 
@@ -102,3 +105,17 @@ async def test_an_import_names_what_it_leaves_out(assignment, teacher):
     teacher.sees("Nothing was imported", "Several of its sheets")
     await assignment.bring_in(write_xlsx([essays, Sheet("Notes", ["Room"], [["B12"]])]), "week.xlsx")
     teacher.sees("New essays: 1.", "row 3: There is no essay", "Notes")
+
+
+async def test_one_file_can_hold_the_essays_of_several_prompts(chat, teacher):
+    prompts = (Prompt(id="sun", text="Why sun?"), Prompt(id="rain", text="Why rain?", scale=(0, 10)))
+    await chat.serve("weather", Exam(title="Weather", prompts=prompts))
+    rows = [("prompt", "text", "grade"), ("2", "To drink.", 9), ("why sun?", "To grow.", 4)]
+    await teacher.tap_data("grading:weather")
+    await teacher.tap("Spreadsheets", "Prompt 1: import essays")
+    await teacher.upload("all.csv", write_csv([*rows, ("3", "To blow.", 1), ("sun", "To see.", 9)]))
+    teacher.sees("Nothing was imported", "row 4: “3” is none", "row 5: The grade 9")
+    await teacher.tap("Send the corrected file")
+    await teacher.upload("all.csv", write_csv(rows))
+    essays = await stored(chat.store, Essay)
+    assert {(essay.prompt, essay.grade) for essay in essays} == {("rain", 9), ("sun", 4)}
