@@ -32,11 +32,17 @@ class BulkForm(Form):
     def __init__(self, version: Version) -> None:
         super().__init__(version)
         self._marks: dict[tuple[str, tuple[int, ...], str | None], tuple[int, int | None]] = {}
+        self._last: tuple[Attempt, dict[int, int | None]] | None = None
         self._levels: dict[Language, list[str]] = {}
         self.item_labels = _labels(item.id for item in self.exam.items)
         self.prompt_labels = _labels(prompt.id for prompt in self.exam.prompts)
 
     def outcomes(self, listing: Listing, attempt: Attempt) -> dict[int, int | None]:
+        if self._last is None or self._last[0] is not attempt:
+            self._last = attempt, self._outcomes(listing, attempt)
+        return self._last[1]
+
+    def _outcomes(self, listing: Listing, attempt: Attempt) -> dict[int, int | None]:
         keys = [(one.item, one.response.chosen, one.response.typed) for one in attempt.answers]
         try:
             return dict(map(self._marks.__getitem__, keys))
@@ -113,6 +119,8 @@ class Cohort:
     members: list[Member] = field(default_factory=list)
     roster: list[RosterEntry] = field(default_factory=list)
     standings: dict[str, Standing] = field(default_factory=dict)
+    people: set[str] = field(default_factory=set)
+    """Everybody whose data this holds."""
     names: dict[str, str] = field(default_factory=dict)
     """Each person's Telegram name."""
     counting: Counting = "latest"
@@ -122,6 +130,7 @@ class Cohort:
     """All that may be shown of a guarded test; see `disclosure`."""
     withdrawn: bool = False
     """Some of what was disclosed no longer is."""
+    _marked: dict[int, Marked] = field(default_factory=dict)
 
     @property
     def form(self) -> BulkForm:
@@ -146,7 +155,10 @@ class Cohort:
         return [attempt for attempts in self.disclosed.values() for attempt in attempts]
 
     def mark(self, attempt: Attempt) -> Marked:
-        return mark(self.forms[attempt.version], self.listing, attempt)
+        # By identity, since a disclosed attempt is a copy under the same id.
+        if id(attempt) not in self._marked:
+            self._marked[id(attempt)] = mark(self.forms[attempt.version], self.listing, attempt)
+        return self._marked[id(attempt)]
 
     def title(self, language: Language) -> str:
         return self.form.in_language(language).title

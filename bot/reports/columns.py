@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from bot.conversation.voice import Voice
 from bot.records.attempts import Attempt
@@ -20,8 +21,6 @@ def answer_text(voice: Voice, item: Item, response: Response) -> str:
         return voice.plain("results.declined")
     if response.typed is not None:
         return response.typed or voice.plain("results.dont_know")
-    if not item.choices:
-        return voice.plain("results.wrong" if response.chosen[0] else "results.right")
     return " / ".join(item.choices[choice] for choice in response.chosen)
 
 
@@ -32,6 +31,18 @@ class Question:
     heading: str
     form: BulkForm
     position: int
+
+
+class Given(NamedTuple):
+    """One answer, as cells."""
+
+    column: int
+    text: str
+    points: int | None
+    first: Cell
+    """Under the item's id, what `mitate calibrate` reads: a question's mark, or a rating's choice."""
+    second: Cell
+    """The other of the two."""
 
 
 class Columns:
@@ -56,29 +67,26 @@ class Columns:
                     label = form.item_labels[form.exam.items[position].id]
                     self.questions.append(Question(self._heading(form, label), form, position))
         self._columns = {form: [columns[name] for name in form.questions] for form in forms}
-        self.answer = cache(self._answer)
+        self._described = cache(self._describe)
 
     def _heading(self, form: BulkForm, label: str) -> str:
         if form is self._cohort.form:
             return label
         return f"{label} (v{self._cohort.version_numbers[form.version.id]})"
 
-    def _answer(
+    def _describe(
         self, form: BulkForm, item_id: str, chosen: tuple[int, ...], typed: str | None, outcome: int | None
-    ) -> tuple[int, str, int | None, Cell, Cell]:
-        """Its question's place, its text and points, and its cells under the question's two headings."""
+    ) -> Given:
         position = form.positions[item_id]
         item = form.in_language(self._voice.language).items[position]
         text = answer_text(self._voice, item, Response(chosen=chosen, typed=typed))
         points = None if outcome is None else form.points[position][outcome]
-        column = self._columns[form][position]
-        # The first heading is the item's id over what `mitate calibrate` reads: a mark, or a rating's choice.
-        if item.kind == "rating" and outcome is not None:
-            return column, text, points, text, points
-        return column, text, points, points, text
+        both = (text, points) if item.kind == "rating" and outcome is not None else (points, text)
+        return Given(self._columns[form][position], text, points, *both)
 
-    def answers(self, marked: Marked) -> list[tuple[int, str, int | None, Cell, Cell]]:
-        form, describe = marked.form, self.answer
+    def given(self, marked: Marked) -> list[Given]:
+        """In the order asked."""
+        form, describe = marked.form, self._described
         return [
             describe(form, one.item, one.response.chosen, one.response.typed, outcome)
             for one, outcome in zip(marked.attempt.answers, marked.outcomes.values(), strict=True)
@@ -129,21 +137,23 @@ class Columns:
             ]
         return cells
 
-    def item_headings(self, *, texts: bool) -> list[str]:
+    def item_headings(self, *, both: bool = False) -> list[str]:
         firsts = [question.heading for question in self.questions]
-        if not texts:
-            return firsts
         rated = [question.form.exam.items[question.position].kind == "rating" for question in self.questions]
-        return firsts + [
+        seconds = [
             self._voice.plain("results.item_points" if rating else "results.item_answer", item=heading)
             for heading, rating in zip(firsts, rated, strict=True)
         ]
+        return firsts + seconds if both else firsts
 
-    def item_cells(self, marked: Marked, *, texts: bool) -> list[Cell]:
-        count = len(self.questions)
-        cells: list[Cell] = [None] * (count * (1 + texts))
-        for column, _, _, first, second in self.answers(marked):
-            cells[column] = first
-            if texts:
-                cells[count + column] = second
+    def item_cells(self, given: list[Given], *fields: str) -> list[Cell]:
+        """A run of cells, one for each question, for each of these fields of `Given`."""
+        cells: list[Cell] = [None] * (len(self.questions) * len(fields))
+        for run, field in enumerate(map(Given._fields.index, fields)):
+            start = run * len(self.questions)
+            for one in given:
+                cells[start + one[0]] = one[field]
         return cells
+
+    def order(self, given: list[Given]) -> str:
+        return " ".join([self.questions[one.column].heading for one in given])

@@ -19,7 +19,8 @@ def wrapped(text: str, width: int, most_lines: int = 2) -> str:
 
 def titled_figure(title: str, height: float) -> Figure:
     figure = new_figure(height=height)
-    figure.suptitle(wrapped(title, 56), fontsize=13)
+    figure.set_layout_engine("constrained", w_pad=0.12, h_pad=0.1)
+    figure.suptitle(wrapped(title, 54), fontsize=13)
     return figure
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from functools import cached_property
 from itertools import chain
 from zoneinfo import ZoneInfo
 
@@ -36,6 +35,7 @@ class _Export:
         self.voice = voice
         self.columns = Columns(cohort, attempts, voice)
         self.marked = {attempt.id: cohort.mark(attempt) for attempt in attempts}
+        self.given = {key: self.columns.given(marked) for key, marked in self.marked.items()}
 
     def name(self, sheet: str) -> str:
         return self.voice.plain(f"results.sheet_{sheet}")
@@ -76,8 +76,7 @@ class _Named(_Export):
         if self._retaken:
             sheets.append(self._by_attempt(texts=False))
         if self.columns.questions:
-            header = headings(self.voice, "row number name attempt order item answer points seconds")
-            sheets.append(Sheet(self.name("answers"), header, self._answers()))
+            sheets.append(self._answers())
         if self.columns.prompts:
             sheets.append(self._essays())
         return sheets + self.explanations()
@@ -104,11 +103,13 @@ class _Named(_Export):
             *headings(self.voice, "attempt version started finished"),
             *self.columns.result_headings(),
             *self.columns.essay_headings(texts=texts),
-            *self.columns.item_headings(texts=texts),
+            *self.columns.item_headings(both=texts),
+            *(headings(self.voice, "order") if texts and self.columns.questions else ()),
         ]
 
     def _attempt_cells(self, attempt: Attempt, texts: bool) -> list[Cell]:
-        marked = self.marked[attempt.id]
+        marked, given = self.marked[attempt.id], self.given[attempt.id]
+        items = self.columns.item_cells(given, *(("first", "second") if texts else ("points",)))
         return [
             attempt.number,
             self.cohort.version_numbers[attempt.version],
@@ -116,7 +117,8 @@ class _Named(_Export):
             self._moment(attempt.finished),
             *self.columns.result_cells(marked),
             *self.columns.essay_cells(attempt, texts=texts),
-            *self.columns.item_cells(marked, texts=texts),
+            *items,
+            *([self.columns.order(given)] if texts and items else ()),
         ]
 
     def _by_student(self, *, texts: bool) -> Sheet:
@@ -154,25 +156,20 @@ class _Named(_Export):
         header = headings(self.voice, "row number name counts notes") + self._attempt_headings(texts)
         return Sheet(self.name("attempts"), header, rows)
 
-    def _answers(self) -> Iterator[tuple[Cell, ...]]:
-        items = [question.heading for question in self.columns.questions]
-        for row, student in self._students:
-            _, number, name = self._who(row, student)
-            for attempt in student.attempts:
-                answers, before = self.columns.answers(self.marked[attempt.id]), attempt.started
-                for order, (answer, cells) in enumerate(zip(attempt.answers, answers, strict=True), 1):
-                    seconds, before = max(0, round(answer.at - before)), answer.at
-                    yield (
-                        row,
-                        number,
-                        name,
-                        attempt.number,
-                        order,
-                        items[cells[0]],
-                        cells[1],
-                        cells[2],
-                        seconds,
-                    )
+    def _answers(self) -> Sheet:
+        rows = (
+            [
+                *self._who(row, student),
+                attempt.number,
+                *self.columns.item_cells(given, "text"),
+                self.columns.order(given),
+            ]
+            for row, student in self._students
+            for attempt in student.attempts
+            if (given := self.given[attempt.id])
+        )
+        header = [*headings(self.voice, "row number name attempt"), *self.columns.item_headings()]
+        return Sheet(self.name("answers"), header + headings(self.voice, "order"), rows)
 
     def _essays(self) -> Sheet:
         essays = self.cohort.essays
@@ -216,8 +213,8 @@ class _Anonymous(_Export):
     def tables(self) -> dict[str, Sheet]:
         tables = {}
         if self.columns.questions:
-            header = [*self.columns.result_headings(), *self.columns.item_headings(texts=True)]
-            tables["responses"] = Sheet(self.name("responses"), header, map(self._response, self._by_content))
+            header = [*self.columns.result_headings(), *self.columns.item_headings(both=True)]
+            tables["responses"] = Sheet(self.name("responses"), header, self._responses())
         if self.columns.prompts:
             # Apart from the answers: an essay seen while grading would otherwise lead to its writer's row.
             ids = (essay for marked in self.marked.values() for essay in marked.attempt.essays)
@@ -228,16 +225,11 @@ class _Anonymous(_Export):
             tables["essays"] = Sheet(self.name("essays"), header, map(self.essay_cells, essays), wrap=True)
         return tables
 
-    @cached_property
-    def _by_content(self) -> list[Marked]:
+    def _responses(self) -> Iterator[list[Cell]]:
         def content(marked: Marked) -> tuple[object, ...]:
-            return (
-                marked.found.level,
-                marked.found.total,
-                sorted(one[:2] for one in self.columns.answers(marked)),
-            )
+            answers = sorted((one.column, one.text) for one in self.given[marked.attempt.id])
+            return marked.found.level, marked.found.total, answers
 
-        return sorted(self.marked.values(), key=content)
-
-    def _response(self, marked: Marked) -> list[Cell]:
-        return [*self.columns.result_cells(marked), *self.columns.item_cells(marked, texts=True)]
+        for marked in sorted(self.marked.values(), key=content):
+            answers = self.columns.item_cells(self.given[marked.attempt.id], "first", "second")
+            yield [*self.columns.result_cells(marked), *answers]

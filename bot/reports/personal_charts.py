@@ -36,7 +36,7 @@ def attempt_picture(listing: Listing, history: Sequence[Marked], voice: Voice) -
     ][-_MOST_RETAKES:]
     panels = 2 if len(retakes) > 1 else 1
     figure = titled_figure(
-        last.form.in_language(voice.language).title, 0.5 + panels * (0.8 + 0.5 * len(names))
+        last.form.in_language(voice.language).title, 0.7 + panels * (0.9 + 0.5 * len(names))
     )
     axes = figure.add_subplot(panels, 1, 1)
     posterior = last.found.posterior
@@ -82,7 +82,7 @@ def trend_picture(listing: Listing, history: Sequence[Marked], voice: Voice) -> 
         return None
     if not has_bands(form.exam):
         return attempt_picture(listing, history, voice)
-    figure = titled_figure(form.in_language(voice.language).title, 4.2)
+    figure = titled_figure(form.in_language(voice.language).title, 4.6)
     axes = figure.add_subplot()
     _draw_bands(axes, history[-1], voice)
 

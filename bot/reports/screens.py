@@ -12,21 +12,19 @@ from bot.reports.cohort import Cohort
 from bot.reports.disclosure import LEAST_GROUP
 from bot.reports.level_counts import level_counts
 from bot.reports.notes import counting_notes, student_notes
-from bot.reports.students import Status, Student, students_of
+from bot.reports.students import OWING, Status, Student, students_of
 
 _A_PAGE = 30
 _BAR_WIDTH = 10
 _ON_ROLL: dict[Roll, tuple[Status, ...]] = {
     "finished": ("finished", "expired"),
     "unfinished": ("stuck", "working"),
-    "absent": ("absent", "unjoined"),
+    "absent": ("due", "absent", "unjoined"),
 }
 
 
 def owed_a_reminder(cohort: Cohort) -> list[str]:
-    """Those who are at it this minute are left in peace."""
-    owing = (student for student in students_of(cohort) if student.status in ("stuck", "absent"))
-    return [student.person for student in owing if student.person]
+    return [student.person for student in students_of(cohort) if student.person and student.status in OWING]
 
 
 def _on_roll(students: list[Student], roll: Roll) -> list[Student]:
@@ -46,7 +44,7 @@ def _file_buttons(cohort: Cohort, voice: Voice) -> Rows:
         [*chart, voice.button("results.report", "report", test_id)],
         [voice.button(f"results.{suffix}", "export", test_id, suffix) for suffix in ("xlsx", "csv")],
         voice.button("results.improve", "improve", test_id, "") if has_items else None,
-        [voice.button("results.refresh", "results", test_id), voice.button("results.back", "test", test_id)],
+        [voice.button("results.refresh", "results", test_id), voice.button("teach.back", "test", test_id)],
     ]
 
 
@@ -99,7 +97,7 @@ def summary(cohort: Cohort, voice: Voice) -> Message:
         for place, (roll, count) in enumerate(rolls.items())
         if count
     ]
-    owing = statuses["stuck"] + statuses["absent"]
+    owing = sum(statuses[status] for status in OWING)
     remind = voice.button("results.remind", "remind", test_id, count=owing) if owing else None
     countings = _counting_buttons(cohort, voice, students)
     return message(text, [*in_rows(lists, 2), remind, countings, *_file_buttons(cohort, voice)])
@@ -117,7 +115,7 @@ def _counting_buttons(cohort: Cohort, voice: Voice, students: list[Student]) -> 
 
 def _progress(cohort: Cohort, voice: Voice, student: Student) -> list[str]:
     status = voice.plain(f"results.status_{student.status}")
-    if student.counted is None or student.status == "absent":
+    if student.counted is None or student.status == "due":
         return [status]
     if student.status != "finished":
         last = student.attempts[-1]
@@ -133,7 +131,7 @@ def _progress(cohort: Cohort, voice: Voice, student: Student) -> list[str]:
 
 
 def _line(cohort: Cohort, voice: Voice, student: Student, roll: Roll) -> Markup:
-    notes = student_notes(voice, student.flags, student.counted if student.status == "finished" else None)
+    notes = student_notes(voice, student.flags, None if student.status == "due" else student.counted)
     typed = voice.plain("results.typed", label=student.label, name=student.telegram_name)
     details = [typed] if roll == "flagged" else _progress(cohort, voice, student)
     parts = [*(clipped(part, 70) for part in details), *(f"⚠ {note}" for note in notes)]
@@ -159,4 +157,4 @@ def roll_call(cohort: Cohort, voice: Voice, roll: Roll, page: int) -> Message:
         for way, to in (("previous", page - 1), ("next", page + 1))
         if 0 <= to < pages
     ]
-    return message(text, [turns, voice.button("results.back", "results", test_id)])
+    return message(text, [turns, voice.button("teach.back", "results", test_id)])

@@ -11,7 +11,9 @@ from bot.records.people import RosterEntry
 from bot.reports.cohort import Cohort
 from config.text import fold
 
-Status = Literal["finished", "working", "stuck", "absent", "unjoined", "expired"]
+Status = Literal["finished", "working", "stuck", "due", "absent", "unjoined", "expired"]
+OWING: tuple[Status, ...] = ("stuck", "due", "absent")
+"""Those whom a reminder goes to. Whoever is at it this minute is left in peace."""
 Flag = Literal["duplicate", "unlisted", "ambiguous"]
 
 _DAY = 24 * 3600
@@ -57,7 +59,8 @@ def students_of(cohort: Cohort) -> list[Student]:
     attempts = defaultdict(list)
     for attempt in cohort.attempts:
         attempts[attempt.person].append(attempt)
-    everybody = {*attempts, *(member.person for member in cohort.members)}
+    # A member who gave no name may have come only for an anonymous test, which a list here would give away.
+    everybody = {*attempts, *(member.person for member in cohort.members if cohort.anonymous)}
     others += map(Student, sorted(everybody - {member.person for member in labelled}))
     students = [
         student
@@ -99,7 +102,7 @@ def _merit(cohort: Cohort, attempt: Attempt) -> tuple[float, ...]:
     return found.level, round(expected, 9), share, sum(essays)
 
 
-def this_round(cohort: Cohort, attempts: list[Attempt]) -> list[Attempt]:
+def _this_round(cohort: Cohort, attempts: list[Attempt]) -> list[Attempt]:
     """A repeated check is due again once its interval has passed."""
     if not cohort.listing.repeat_days:
         return attempts
@@ -107,8 +110,8 @@ def this_round(cohort: Cohort, attempts: list[Attempt]) -> list[Attempt]:
     return [attempt for attempt in attempts if (attempt.finished or attempt.asked_at) > since]
 
 
-def _status(cohort: Cohort, person: str, attempts: list[Attempt]) -> Status:
-    attempts = this_round(cohort, attempts)
+def _status(cohort: Cohort, person: str, earlier: list[Attempt]) -> Status:
+    attempts = _this_round(cohort, earlier)
     if any(attempt.finished is not None for attempt in attempts):
         return "finished"
     if attempts:
@@ -116,4 +119,6 @@ def _status(cohort: Cohort, person: str, attempts: list[Attempt]) -> Status:
         patience = _STUCK_ON_A_QUESTION if last.asking else _STUCK_ON_AN_ESSAY
         return "stuck" if last.set_aside or cohort.now - last.asked_at > patience else "working"
     standing = cohort.standings.get(person)
-    return "expired" if standing and standing.begun and not cohort.listing.repeat_days else "absent"
+    if not (earlier or (standing and standing.begun)):
+        return "absent"
+    return "due" if cohort.listing.repeat_days else "expired"

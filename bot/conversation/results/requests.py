@@ -81,14 +81,14 @@ def send_export(turn: Turn, test_id: str, suffix: str) -> None:
     own_test(turn, turn.person, test_id)
     if suffix not in ("xlsx", "csv"):
         raise Stale
-    turn.start_job("results-export", long=True, test=test_id, suffix=suffix)
+    turn.start_job("results-export", test=test_id, suffix=suffix)
     turn.toast("results.preparing")
 
 
 @routes.on("tap", "report")
 def send_report(turn: Turn, test_id: str) -> None:
     own_test(turn, turn.person, test_id)
-    turn.start_job("results-report", long=True, test=test_id)
+    turn.start_job("results-report", test=test_id)
     turn.toast("results.preparing")
 
 

@@ -15,6 +15,8 @@ _SAME_LETTERS = _KATAKANA_AS_HIRAGANA | str.maketrans("髙﨑邊邉齋齊澤濱�
 _IGNORED = re.compile(r"[\u0300-\u036f']|(?<=\w)-(?=\w)")
 _WORD = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]+")
 _LEADING_ZEROS = re.compile(r"^([a-z]*)0+(?=\d)")
+_SAYS_NUMBER = ("no", "number", "id", "番", "番号", "学籍番号", "出席番号")
+_UNMISTAKABLE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,7 @@ def _spellings(words: Sequence[str]) -> set[str]:
 
 class _Lookup:
     def __init__(self, roster: Sequence[RosterEntry]) -> None:
+        self._roster = roster
         self._numbers: defaultdict[str, set[int]] = defaultdict(set)
         self._names: defaultdict[str, set[int]] = defaultdict(set)
         for position, entry in enumerate(roster):
@@ -86,9 +89,16 @@ class _Lookup:
         # A number and a name that belong to different people give both: a slip must credit nobody else.
         either: set[int] = set()
         for place, word in enumerate(words):
-            numbered, named = self._numbered([word]), self._named(words[:place] + words[place + 1 :])
+            rest = words[:place] + words[place + 1 :]
+            numbered, named = self._numbered([word]), self._named(rest)
             if numbered & named:
                 return numbered & named
             if _has_digit(word):
-                either |= numbered | named
+                either |= named | {one for one in numbered if named or self._may_go_with(one, word, rest)}
         return either
+
+    def _may_go_with(self, position: int, number: str, rest: Sequence[str]) -> bool:
+        """A short number beside words that are not the entry's name may well be a class or a year."""
+        name = "".join(_words(self._roster[position].name))
+        others = [word for word in rest if word not in _SAYS_NUMBER]
+        return len(number) >= _UNMISTAKABLE or not name or all(word in name for word in others)

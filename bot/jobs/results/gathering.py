@@ -1,21 +1,37 @@
 """Reads a test's cohort from the store."""
 
 import asyncio
-from functools import partial
+from functools import cache, partial
+
+from pydantic_core import from_json
 
 from bot.conversation.ledger import Ledger
 from bot.jobs.workshop import Workshop
-from bot.records.attempts import Attempt, Standing, attempts_index
+from bot.records.attempts import Answer, Attempt, Standing, attempts_index
 from bot.records.essays import Essay, essays_index
 from bot.records.listings import Listing, Version
 from bot.records.people import Class, Member, Roster, Session, members_index
 from bot.records.results import Disclosure, Overview
 from bot.reports.cohort import BulkForm, Cohort
 from bot.reports.disclosure import disclose
+from config.exam import Response
 
 
 def _parsed(values: list[bytes | None]) -> list[Attempt]:
-    return [Attempt.model_validate_json(value) for value in values if value]
+    """Like answers become one object, without its time: a large class would else fill the memory."""
+
+    @cache
+    def answer(item: str, typed: str | None, *chosen: int) -> Answer:
+        return Answer(item=item, response=Response(chosen=chosen, typed=typed), at=0)
+
+    attempts = []
+    for fields in map(from_json, filter(None, values)):
+        fields["answers"] = [
+            answer(one["item"], (given := one["response"])["typed"], *given["chosen"])
+            for one in fields["answers"]
+        ]
+        attempts.append(Attempt.model_validate(fields))
+    return attempts
 
 
 async def forms_of(workshop: Workshop, versions: list[str]) -> dict[str, BulkForm] | None:
@@ -54,16 +70,19 @@ async def gather(workshop: Workshop, test_id: str) -> Cohort | None:
     keys = [Standing.key_of(Standing.id_for(test_id, person)) for person in joined - attempted]
     standings = map(Standing.model_validate_json, filter(None, await workshop.read_all(keys)))
     cohort.standings = {standing.person: standing for standing in standings}
+    sessions = await sessions_of(workshop, attempted | joined)
+    cohort.people = {session.id for session in sessions if not session.erasing}
     if not cohort.anonymous:
-        cohort.names = await present_names(workshop, attempted | joined)
+        cohort.names = {session.id: session.name for session in sessions}
+    if leaving := {session.id for session in sessions if session.erasing}:
+        cohort.attempts = [attempt for attempt in cohort.attempts if attempt.person not in leaving]
+        cohort.members = [member for member in cohort.members if member.person not in leaving]
     return cohort
 
 
-async def present_names(workshop: Workshop, people: set[str]) -> dict[str, str]:
-    """The Telegram names of those who have not asked to be forgotten."""
+async def sessions_of(workshop: Workshop, people: set[str]) -> list[Session]:
     values = await workshop.read_all([Session.key_of(person) for person in people])
-    sessions = map(Session.model_validate_json, filter(None, values))
-    return {session.id: session.name for session in sessions if not session.erasing}
+    return [Session.model_validate_json(value) for value in values if value]
 
 
 async def gather_to_show(workshop: Workshop, test_id: str, *, exporting: bool = False) -> Cohort | None:

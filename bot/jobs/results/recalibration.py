@@ -1,6 +1,7 @@
 """Fits a test to its own attempts, and proposes the result to its instructors."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 
 from markupsafe import Markup
@@ -21,6 +22,7 @@ from bot.reports.disclosure import LEAST_GROUP
 from bot.reports.notes import finding_text
 from bot.reports.responses import Responses, first_attempts, responses_of
 from config.calibrating import LEAST_PEOPLE, Calibration, calibrate
+from config.modelling import stop_rule
 
 _MOST_FINDINGS = 10
 
@@ -41,12 +43,15 @@ async def recalibrate(job: Job, workshop: Workshop) -> None:
         await reply(job, workshop, message(excuse))
         return
     fit = await asyncio.to_thread(calibrate, responses.exam, responses.outcomes, responses.chosen)
+    # A safety item is not there to tell people apart, and must never be dropped for failing to.
+    safety = {item.id for item in responses.exam.items if item.worrying_from is not None}
+    fit = replace(fit, findings=[one for one in fit.findings if one.item not in safety])
     await workshop.finish(partial(_conclude, job, cohort, fit))
 
 
 def _is_due(responses: Responses, last: Recalibration | None) -> bool:
     """When the people that the last fit saw are matched by as many new ones."""
-    seen = sum(attempt.started <= last.at for attempt in responses.attempts) if last else 0
+    seen = sum(attempt.started < last.at for attempt in responses.attempts) if last else 0
     return len(responses.attempts) - seen >= max(LEAST_PEOPLE, seen)
 
 
@@ -105,10 +110,11 @@ def _news(cohort: Cohort, fit: Calibration, in_the_way: str | None, voice: Voice
         lines(*findings) or voice.say("results.nothing_broken"),
         voice.say("results.more_findings", count=unshown) if unshown else None,
         voice.say(f"results.{ending}"),
+        voice.say("results.stays_long") if ending == "proposing" and stop_rule(fit.exam) != "short" else None,
     )
-    replace = (
+    overrule = (
         voice.button("results.replace_draft", "improve", cohort.listing.id, in_the_way)
         if in_the_way
         else None
     )
-    return message(text, [replace, voice.button("results.to_test", "test", cohort.listing.id)])
+    return message(text, [overrule, voice.button("results.to_test", "test", cohort.listing.id)])
