@@ -23,6 +23,7 @@ _PILOT = 0.003
 # More memory would add little, and this way a worker and the command line make the same plan.
 _MOST_MEMORY = 1e9
 _BYTES_A_NODE = 600
+_AMPLE_WIDTH = 1_000_000
 _LEAST_COST = 1e-6
 _MEAN_TRIES = 4
 _CLOSE_ENOUGH = 0.99
@@ -74,8 +75,12 @@ class Approximation:
         return plan
 
     def _width(self, share: float, least: int = 128) -> int:
+        """How many paths to follow at once with this share of the budget: `least`, if at all affordable."""
+        in_all = self._rows / (2 * self._length)
         affordable = self._memory / (32 * self._model.probabilities[:, :, 0].size)
-        return max(least, int(min(self._rows * share / (2 * self._length), affordable)))
+        # A small test would otherwise draw far more people than it needs.
+        ample = _AMPLE_WIDTH * share / (8 if self._model.rules.randomised else 1)
+        return int(max(min(in_all * share, affordable, ample), min(least, in_all * 10 * share), least / 8))
 
     def _pilot_length(self, cost: float) -> float:
         return sample(Policy(self._model, self._one_step(cost)), self._width(_PILOT), self._seed).questions
@@ -99,7 +104,7 @@ class Approximation:
                 plan = Plan(plan.items, np.full_like(plan.thresholds, np.inf), availability=plan.availability)
             solution = self._measure(method, plan, cost, share / 2)
             length = solution.expected_questions + 2 * solution.performance.questions_spread
-            if length <= target + 1e-9:
+            if length <= target + 1e-9 or cost > self._model.loss.max():
                 kept.append(solution)
                 if length >= _CLOSE_ENOUGH * target or cost <= 2 * _LEAST_COST:
                     break

@@ -39,8 +39,10 @@ def _first_questions(model: Model, seconds: float, memory: float) -> float:
 
 
 def _told_two_states(model: Model, seconds: float) -> float:
-    """Suppose that we are told of two states, one of them true. Any way of splitting the prior into such pairs
-    gives a bound, since the least loss is concave in the prior, and a linear programme finds the best split.
+    """Suppose that we are told of two states, one of them true.
+
+    Any way of splitting the prior into such pairs gives a bound, since the least loss is concave in the
+    prior. A linear programme finds the best split.
     """
     each = _SECONDS_A_POINT * len(_GRID) * model.outcomes.sum() * (model.most + 12)
     pairs = _close_pairs(model, max(3, int(seconds / each)))

@@ -24,7 +24,7 @@ def answered(rows: Ints, items: Ints, outcomes: Ints) -> Ints:
 
 def one_of_each_class(model: Model, rows: Ints) -> Flags:
     """(rows, items) each class's first unasked member, given that members are taken in order."""
-    unasked = rows == UNASKED
+    unasked: Flags = rows == UNASKED
     order = np.argsort(model.classes, kind="stable")
     follows = model.classes[order[1:]] == model.classes[order[:-1]]
     unasked[:, order[1:][follows]] &= ~unasked[:, order[:-1][follows]]

@@ -10,7 +10,8 @@ def scramble(values: Ints | Keys) -> Keys:
     words = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     words = (words ^ (words >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     words = (words ^ (words >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return words ^ (words >> np.uint64(31))
+    scrambled: Keys = words ^ (words >> np.uint64(31))
+    return scrambled
 
 
 def draws(seeds: Keys, purpose: int, indices: Ints) -> Floats:

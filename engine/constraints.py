@@ -28,7 +28,7 @@ def options(model: Model, rows: Ints) -> Options:
     asked = model.n_items - unasked.sum(axis=1)
     allowed = unasked
     owed = np.zeros_like(unasked)
-    may_stop = asked >= rules.least
+    may_stop = asked >= model.least
     if rules.required or rules.quotas:
         required = list(rules.required)
         owed[:, required] = unasked[:, required]

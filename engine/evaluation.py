@@ -1,4 +1,4 @@
-"""How a policy does on the people that its model describes, found by following every answer that can be given."""
+"""How a policy does on the people that its model describes, found by following every possible answer."""
 
 from dataclasses import dataclass
 
@@ -74,7 +74,7 @@ def sample(policy: Policy, width: int, seed: int) -> Performance:
 
 
 def inclusion(priority: Floats, count: int) -> Floats:
-    """Chances in proportion to priority, capped at 1, that add up to `count` (Fearnhead and Clifford 2003)."""
+    """Chances in proportion to priority, capped at 1, that sum to `count` (Fearnhead and Clifford 2003)."""
     if np.count_nonzero(priority) <= count:
         return (priority > 0).astype(float)
     rising = np.sort(priority)
@@ -88,7 +88,7 @@ def draw_evenly(chances: Floats, trait: Floats, random: np.random.Generator) -> 
     """Systematic sampling: the indices drawn, each with its own chance, spread evenly over the trait."""
     order = trait.argsort(kind="stable")
     marks = np.floor(np.concatenate([[0], chances[order].cumsum()]) + random.random())
-    return order[(np.diff(marks) > 0) | (chances[order] == 1)]
+    return order[np.flatnonzero((np.diff(marks) > 0) | (chances[order] == 1))]
 
 
 def _follow(
@@ -105,10 +105,8 @@ def _follow(
     for asked in range(model.most + 1):
         items = policy.decide(rows, seeds)
         stopped = items == STOP
-        ending = np.flatnonzero(stopped)
-        ended[asked] = mass[ending].sum()
-        while len(ending):
-            batch, ending = np.split(ending, [judge.batch])
+        ended[asked] = mass[stopped].sum()
+        for batch in judge.batches(np.flatnonzero(stopped)):
             outlook = judge.outlook(rows[batch], gains=False)
             np.add.at(confusion, best_levels(model, outlook.levels), mass[batch, None] * outlook.levels)
         if stopped.all():

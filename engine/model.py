@@ -23,7 +23,7 @@ DECLINED = -2
 _SUM_TOLERANCE = 1e-3
 _FINEST_POINT = 100
 _LARGEST_TOTAL = 20_000
-# Stands in for probability 0 in logarithms, so that "impossible" answers favour the states they contradict least.
+# Stands in for 0 in logarithms, so that "impossible" answers favour the states that they contradict least.
 _NEXT_TO_NEVER = 1e-30
 
 
@@ -114,6 +114,11 @@ class Model:
         return len(self.loss)
 
     @property
+    def least(self) -> int:
+        """A test of no questions would be a poor way to keep a mean length."""
+        return max(self.rules.least, int(self.rules.mean is not None))
+
+    @property
     def most(self) -> int:
         return self.n_items if self.rules.most is None else self.rules.most
 
@@ -141,7 +146,7 @@ class Model:
 
     @property
     def steps(self) -> Ints:
-        """(items, outcomes) points above each item's least, as whole numbers. All 0 unless levels are bands."""
+        """(items, outcomes) points above each item's least, as whole numbers; 0 unless levels are bands."""
         return self._whole_points[0]
 
     @property

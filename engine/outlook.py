@@ -1,4 +1,4 @@
-"""Where many sets of answers stand, and what one more question would tell: the measure that steers a policy."""
+"""Where many sets of answers stand, and what one more question would tell. This steers every policy."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from engine.arrays import Floats, Ints
 from engine.model import Model
 from engine.posterior import band, state_weights, total_range
+from engine.totals import period_of
 
 _TINY = 1e-300
-# A total is exact if it has at most twice as many values as frequencies are kept, and otherwise a little blurred.
+# A total with more than twice as many values as there are frequencies is a little blurred.
 _MOST_FREQUENCIES = 1024
 _FEWEST_FREQUENCIES = 24
 _LARGEST_TABLE = 3_000_000
@@ -51,11 +52,12 @@ class Forecaster:
     def _totals(self) -> "_Totals":
         return _Totals(self._model, self._sharp)
 
-    @property
-    def batch(self) -> int:
-        """How many rows to give `outlook` at once, for its arrays to stay in the processor's cache."""
-        width = self._by_state.shape[1] + (0 if self._model.cuts is None else self._totals.width)
-        return max(64, 200_000 // width)
+    def batches(self, indices: Ints) -> Iterator[Ints]:
+        """Rows in lots small enough for an outlook's arrays to stay in the processor's cache."""
+        if len(indices):
+            width = self._by_state.shape[1] + (0 if self._model.cuts is None else self._totals.width)
+            size = max(64, 200_000 // width)
+            yield from (indices[start : start + size] for start in range(0, len(indices), size))
 
     @property
     def seconds(self) -> float:
@@ -104,13 +106,12 @@ class _Totals:
 
     def __init__(self, model: Model, sharp: bool) -> None:
         self._model = model
-        # An odd period leaves out the frequency at which a fair coin's transform is zero.
-        self._period = (int(model.spans.sum()) + 1) | 1
+        self._period = period_of(model)
         affordable = max(_FEWEST_FREQUENCIES, _LARGEST_TABLE // (2 * model.probabilities.size))
         count = min(self._period // 2 + 1, _MOST_FREQUENCIES, self._period if sharp else affordable)
         self._angles = 2 * np.pi * np.arange(count) / self._period
         self.width = 2 * count * model.n_states
-        self._dtype = (
+        self._dtype: type[np.floating] = (
             np.float64 if 2 * count * model.probabilities.size <= _LARGEST_DOUBLE_TABLE else np.float32
         )
 

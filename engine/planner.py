@@ -1,6 +1,6 @@
 """Plans a test: exactly if that fits the budget, and otherwise as well as the budget allows.
 
-Budgets are spent in counted work and never by the clock, so the same model, budget and seed give the same plan.
+Budgets are counted in work, never by the clock, so the same model, budget and seed give the same plan.
 """
 
 from dataclasses import replace
@@ -20,6 +20,7 @@ MEMORY = 3e9
 _BOUNDING = 0.02
 _SOLVES_FOR_A_MEAN = 14
 _LEAST_COST = 1e-6
+_MOST_TINY_ITEMS = 100
 _EVERY_PATH = 5_000_000
 
 
@@ -51,7 +52,8 @@ def make_plan(
 def is_tiny(model: Model) -> bool:
     """Whether `tiny_plan` is done within a fraction of a second, without numba."""
     model = _as_planned(model)
-    return model.rules.mean is None and not model.rules.randomised and size_of(model).tiny
+    plain = model.rules.mean is None and not model.rules.randomised
+    return plain and model.n_items <= _MOST_TINY_ITEMS and size_of(model).tiny
 
 
 def tiny_plan(model: Model) -> Plan:
@@ -67,8 +69,7 @@ def _as_planned(model: Model) -> Model:
         return model
     if rules.until_certain or rules.shortest == model.most:
         return model.with_rules(mean=None)
-    # A test of no questions would be a poor way to keep a mean.
-    return model.with_rules(least=max(rules.least, 1), cost=_LEAST_COST)
+    return model.with_rules(cost=_LEAST_COST)
 
 
 def _fits(model: Model, seconds: float, memory: float) -> bool:

@@ -26,7 +26,7 @@ def worth(outlook: Outlook, gain: Floats) -> Floats:
 
 
 def default_thresholds(model: Model, cost: float) -> Floats:
-    """Near what fitted thresholds come to. They are lower for bands, where each answer is also part of the total."""
+    """Near what fitted thresholds come to: lower for bands, where each answer is also part of the total."""
     return np.full(model.most, max(cost * (0.8 if model.cuts is None else 0.45), _NEGLIGIBLE))
 
 
@@ -70,9 +70,7 @@ class Policy:
         items[open_.must_stop] = STOP
         items[(items == STOP) & ~open_.may_stop] = OFF_TABLE
         candidates = self._available(open_, seeds)
-        off = np.flatnonzero(items == OFF_TABLE)
-        while len(off):
-            batch, off = np.split(off, [self.forecaster.batch])
+        for batch in self.forecaster.batches(np.flatnonzero(items == OFF_TABLE)):
             items[batch] = self._one_step(rows, open_, candidates, batch)
         if self._has_classes:
             members = candidates & (model.classes == model.classes[items][:, None])
@@ -98,7 +96,7 @@ class Policy:
         return np.where(enough & open_.may_stop[chosen], STOP, scores.argmax(axis=1))
 
     def _available(self, open_: Options, seeds: Keys) -> Flags:
-        """Exposure control: each respondent has a random part of the bank, and the rest only as a last resort."""
+        """Exposure control: each respondent has a random part of the bank, and the rest as a last resort."""
         rules = self._model.rules
         if rules.max_exposure == 1:
             return open_.allowed

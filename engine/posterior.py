@@ -4,11 +4,12 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.model import Answers, Model
+from engine.totals import rest_of_total
 
 
 def state_posterior(model: Model, answers: Answers) -> Floats:
     """(states,) p(state | answers)."""
-    return state_weights(model, model.row(answers)[None])[0]  # type: ignore[no-any-return]
+    return state_weights(model, model.row(answers)[None]).ravel()
 
 
 def posterior(model: Model, answers: Answers) -> Floats:
@@ -17,14 +18,14 @@ def posterior(model: Model, answers: Answers) -> Floats:
     weights = state_weights(model, rows)[0]
     if model.state_levels is not None:
         return np.bincount(model.state_levels, weights, model.n_levels).astype(float)
-    rest = weights @ _total_by_state(model, np.flatnonzero(rows[0] < 0))
+    rest = rest_of_total(model, weights, rows[0] < 0)
     totals = total_range(model, rows)[0] + np.arange(len(rest))
     levels = np.bincount(band(model, totals), rest, model.n_levels)
     return levels / float(levels.sum())
 
 
 def best_level(model: Model, probabilities: Floats) -> int:
-    """The level to name: the one with the least expected loss, and of equals the likeliest, then the lowest."""
+    """The level to name: least expected loss first, then the likeliest, then the lowest."""
     return int(best_levels(model, probabilities[None])[0])
 
 
@@ -64,14 +65,3 @@ def total_range(model: Model, rows: Ints) -> tuple[Ints, Ints]:
 
 def band(model: Model, totals: Ints) -> Ints:
     return np.searchsorted(model.step_cuts, totals, side="right")
-
-
-def _total_by_state(model: Model, items: Ints) -> Floats:
-    """(states, steps) the distribution of these items' total."""
-    totals = np.ones((1, model.n_states))
-    for item in items.tolist():
-        longer = np.zeros((len(totals) + model.spans[item], model.n_states))
-        for step, chance in zip(model.steps[item].tolist(), model.probabilities[item], strict=True):
-            longer[step : step + len(totals)] += totals * chance
-        totals = longer
-    return totals.T

@@ -20,14 +20,17 @@ from engine.policy import default_thresholds, preferences, worth
 from engine.progress import Progress
 
 _CHOICES = 8
-_RUNNER_UP_SHARE = 0.4
-_GAIN_POWER = 1.0
-# A runner-up is tried only with enough flow behind it to be followed for a few more questions.
-_RUNNER_UP_MARGIN = 4.0
+_RUNNER_UP_SHARE = 0.9
+_GAIN_POWER = 3
+# A runner-up is tried only with enough flow behind it to be followed for several more questions.
+_RUNNER_UP_MARGIN = 100
+# Below this share of the cost, no plan would find a question worth asking.
 _HOPELESS = 0.125
 _LEAST_WIDTH = 48
 _LEAST_TO_FIT = 40
 _UNREACHED = 1e-7
+_LEVELS_AS_FEATURES = 4
+_RIDGE = 0.03
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ class Search:
         self._random = np.random.default_rng(seed)
         self._layers: list[_Layer] = []
         shares = np.append(np.sqrt(reaching), 0)
-        rows, flow, left = empty_row(model), np.ones(1), float(nodes)
+        flow: Floats = np.ones(1)
+        rows, left = empty_row(model), float(nodes)
         while len(rows):
             ahead = shares[len(self._layers) :]
             width = left * ahead[0] / max(ahead.sum(), 1e-9) / model.outcomes.mean()
@@ -81,8 +85,7 @@ class Search:
 
     def _grow(self, rows: Ints, flow: Floats, width: int) -> tuple[Ints, Floats]:
         model = self._model
-        batch = self._forecaster.batch
-        parts = [self._assess(rows[start : start + batch]) for start in range(0, len(rows), batch)]
+        parts = [self._assess(rows[batch]) for batch in self._forecaster.batches(np.arange(len(rows)))]
         weights, risk, value, features, may_stop, settled, choices, shares = map(
             np.concatenate, zip(*parts, strict=True)
         )
@@ -146,7 +149,8 @@ class Search:
             scores[everyone, best] = -np.inf
         value = worth(outlook, gain)
         settled = open_.must_stop | (open_.may_stop & (value <= max(_HOPELESS * self._cost, 1e-9)))
-        features = _features(outlook, gain, value)
+        top = np.take_along_axis(outlook.gains, choices, 1) * (shares > 0)
+        features = _features(outlook, gain, top[:, : max(left, 1)].mean(axis=1), self._cost)
         return outlook.weights, outlook.risk, value, features, open_.may_stop, settled, choices, shares
 
     def solve(self, cost: float) -> Found:
@@ -197,35 +201,33 @@ class Search:
         return Plan.of(self._model, thresholds, keys, decisions)
 
 
-def _features(outlook: Outlook, gain: Floats, value: Floats) -> Floats:
-    risk, entropy, levels = outlook.risk, outlook.entropy, outlook.levels[:, :6]
-    columns = [
-        risk,
-        entropy,
-        gain,
-        value,
-        np.sqrt(risk),
-        np.sqrt(value),
-        np.sqrt(risk * value),
-        risk**2,
-        risk * value,
-    ]
-    doubts = np.sqrt(np.maximum(levels * (1 - levels), 0))
-    return np.column_stack([np.ones(len(risk)), *columns, doubts, doubts**2, levels * risk[:, None]]).astype(
-        np.float32
-    )
+def _features(outlook: Outlook, gain: Floats, next_gains: Floats, cost: float) -> Floats:
+    """How doubtful the level is, and how telling the items left are."""
+    floor = 1e-9 + cost / 10
+    sizes = np.column_stack([outlook.risk, outlook.entropy, gain, next_gains])
+    levels = outlook.levels[:, :_LEVELS_AS_FEATURES]
+    return np.column_stack([np.log(sizes + floor), np.sqrt(levels)]).astype(np.float32)
 
 
 def _regress(layer: _Layer, followed: Ints, known: Floats, cost: float) -> Floats:
-    """The value of asking on, for every set of answers in the layer. Errors count relative to the risk."""
-    scale = 1 / (layer.risk[followed] + cost + 1e-9)
-    columns = []
-    for weights, target in ((scale, known[:, 0]), (np.ones(len(scale)), known[:, 1])):
-        design = layer.features[followed] * weights[:, None]
-        gram = design.T @ design
-        gram[np.diag_indices_from(gram)] = gram.diagonal() * (1 + 1e-2 / len(design)) + 1e-30
-        columns.append(layer.features @ np.linalg.solve(gram, design.T @ (target * weights)))
-    return np.clip(np.column_stack(columns), (cost, 1), known.max(axis=0))
+    """The loss and length of asking on, for every set of answers: quadratic in the features, by ridge."""
+    seen = layer.features[followed]
+    inputs = (np.clip(layer.features, seen.min(axis=0), seen.max(axis=0)) - seen.mean(axis=0)) / (
+        seen.std(axis=0) + 1e-3
+    )
+    first, second = np.triu_indices(inputs.shape[1])
+    design = np.column_stack(
+        [np.ones(len(inputs), np.float32), inputs, inputs[:, first] * inputs[:, second] / 2]
+    )
+    scale = layer.risk + cost + 1e-12
+    targets = np.column_stack([known[:, 0] / scale[followed], known[:, 1]])
+    fitted = design[followed].astype(float)
+    weights = scale[followed, None] / scale[followed].mean()
+    penalty = np.diag(np.arange(design.shape[1]) > 0) * _RIDGE
+    slopes = np.linalg.solve(fitted.T @ (fitted * weights) + penalty, fitted.T @ (targets * weights))
+    guess: Floats = np.clip(design @ slopes.astype(np.float32), targets.min(axis=0), targets.max(axis=0))
+    guess[:, 0] *= scale
+    return guess
 
 
 def _best_threshold(worths: Floats, savings: Floats) -> float:

@@ -60,7 +60,7 @@ def prices(
 def curves(
     model: Model, longest: int, *, seconds: float, memory: float, seed: int, progress: Progress = silent
 ) -> Curves:
-    """Plans of fixed lengths up to `longest`, and plans that stop by a range of costs, under the same content rules."""
+    """Plans of fixed lengths up to `longest`, and plans that stop by a range of costs."""
     free = model.with_rules(least=0, most=None, mean=None, cost=0.0, until_certain=False)
     shortest = max(free.rules.shortest, 1)
     longest = min(max(longest, shortest), model.n_items)

@@ -1,8 +1,8 @@
 """A model laid out for the kernels: classes of interchangeable items, and where each set of answers is kept.
 
 A *selection* says how many items of each class were asked. Its *table* has a cell for each way of answering
-them, where within a class only the count of each outcome matters. A *layer* holds the tables of all selections
-of one size, end to end.
+them, where within a class only the count of each outcome matters. A *layer* holds the tables of all
+selections of one size, end to end.
 """
 
 from dataclasses import dataclass
@@ -162,7 +162,7 @@ def lay_out(model: Model, shape: Shape) -> Bank:
         model.step_cuts,
         float(cost),
         # With free questions, stopping early is never better, so its value need not be computed.
-        int(rules.least if cost or shape.horizon < model.most else model.most),
+        int(model.least if cost or shape.horizon < model.most else model.most),
         int(model.most),
         int(shape.horizon),
         int(shape.top),

@@ -1,6 +1,7 @@
 """The kernels, compiled on first use and cached on disk. Importing this loads numba."""
 
 from inspect import getmembers, isfunction
+from typing import Any
 
 from numba import njit
 from numba.extending import register_jitable
@@ -8,7 +9,7 @@ from numba.extending import register_jitable
 from engine.exact import kernels
 
 # The kernels allocate nothing, so they can do without numba's reference counting, which would dominate them.
-_OPTIONS = {"fastmath": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
 
 for _name, _helper in getmembers(kernels, isfunction):
     if _name.startswith("_"):

@@ -2,7 +2,7 @@
 
 A cell's value is the probability of its answers, in one given order, times the expected loss from there, with
 the cost of every question included. So the value of asking an item is the sum of its outcomes' cells, and no
-posterior is ever normalised. All of it is in one file because numba's cache watches only the file it compiles.
+posterior is ever normalised. It is all in one file because numba's cache watches only that one.
 """
 
 from engine.arrays import Floats, Ints
@@ -306,7 +306,7 @@ def _play_endgame(bank: Bank, own: Scratch, cells: int) -> None:
     """The value of two more right/wrong questions, with one state to a level.
 
     The last answer can only choose between two levels, and what it then gets right is linear in their two
-    weights. So for each pair of levels, only the items on the convex hull of the remaining ones need be tried.
+    weights. So for each pair of levels, only the convex hull of the remaining items need be tried.
     """
     states, spare = len(bank.prior), len(bank.class_by_pair)
     best, after_wrong, after_right = own.table, own.work[0], own.work[1]
@@ -365,8 +365,8 @@ def _hull(bank: Bank, own: Scratch, pair: int, taken: int, slot: int) -> int:
             place = own.shortlist[pair, entry]
             group = bank.class_by_pair[pair, place]
             x, y = bank.rules_by_pair[pair, place, 0], bank.rules_by_pair[pair, place, 1]
-        if group == taken:
-            continue
+            if group == taken or y <= hull[last, 1]:
+                continue
         while last and (hull[last, 0] - hull[last - 1, 0]) * (y - hull[last - 1, 1]) <= (
             hull[last, 1] - hull[last - 1, 1]
         ) * (x - hull[last - 1, 0]):

@@ -10,12 +10,13 @@ from queue import SimpleQueue
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Flags, Floats, Ints
 from engine.branching import answered, branches, empty_row, one_of_each_class
 from engine.constraints import options
 from engine.exact import kernels
 from engine.exact.bank import Scratch, Shape, lay_out, scratch_for, shape_of, solving_cost
 from engine.model import Answers, Model
+from engine.outlook import Forecaster
 from engine.plan import OFF_TABLE, STOP, Plan, answer_codes, answer_keys
 from engine.policy import default_thresholds
 from engine.progress import Progress, silent
@@ -64,7 +65,7 @@ def size_of(model: Model, horizon: int | None = None) -> Size:
     for size, (selections, cells) in enumerate(zip(shape.selections[-1], shape.cells[-1], strict=True)):
         picked = min(size, classes)
         # Nanoseconds on one core.
-        per_selection = 3 * classes + 60 * picked
+        per_selection = 3.0 * classes + 60 * picked
         per_cell = picked * (0.3 if outcomes == 2 else 0.4 * outcomes)
         if size == shape.top and shape.endgame:
             tries = (classes - picked + 1) * states * (states - 1) / 2
@@ -88,6 +89,7 @@ class Solver:
     def __init__(self, model: Model, size: Size, memory: float) -> None:
         self._model, self._size, self._shape = model, size, size.shape
         self._bank = lay_out(model, size.shape)
+        self._forecaster = Forecaster(model)
         self._kernels = kernels if size.tiny else import_module("engine.exact.compiled")
         affordable = int((memory - size.shared_bytes) // size.thread_bytes)
         threads = 1 if size.tiny else max(1, min(os.cpu_count() or 1, affordable))
@@ -131,10 +133,12 @@ class Solver:
     @property
     def value(self) -> float:
         """The least expected loss."""
-        return float(self._values(empty_row(self._model), 0)[0])
+        start = empty_row(self._model)
+        asking, stopping = self._values(start, 0)[0], self._probe(start, stopping=True)[0, 1]
+        return float(min(asking, stopping) if options(self._model, start).may_stop[0] else asking)
 
     def plan(self, after: Answers | None = None) -> Plan:
-        """The decisions reached from the start, and from `after`, which the policy itself may never come to."""
+        """The decisions reached from the start, and from `after`, where the policy itself may never come."""
         model, codes = self._model, answer_codes(self._model)
         rows = empty_row(model)
         keys, decisions = [], []
@@ -154,18 +158,31 @@ class Solver:
         return Plan.of(model, default_thresholds(model, model.rules.cost), keys, decisions)
 
     def _decide(self, rows: Ints, size: int) -> Ints:
-        """Of equally good decisions: stopping, then the earliest item, but one that is always asked comes last."""
+        """Of equally good decisions, stopping comes first."""
         model = self._model
         chance, stop = self._probe(rows, stopping=True).T
         asking = self._values_of_asking(rows, size)
         tolerance = 2e-7 if self._shape.dtype == np.float32 else 1e-13
         good_enough = asking.min(axis=1) + chance * tolerance * max(1, model.loss.max())
-        priority = np.full(model.n_items, 2)
-        priority[model.held_back] = 1
-        items: Ints = ((asking <= good_enough[:, None]) * priority).argmax(axis=1)
+        items = self._break_ties(rows, asking <= good_enough[:, None])
         items[options(model, rows).may_stop & (stop <= good_enough)] = STOP
         # Answers that cannot happen, or that break the rules, have no values to go by.
         items[(chance == 0) | (good_enough > kernels.NEVER / 2)] = OFF_TABLE
+        return items
+
+    def _break_ties(self, rows: Ints, tied: Flags) -> Ints:
+        """The earliest item, though one that is always asked comes last.
+
+        When questions are free, a useless one can tie with the best, so there the most informative wins.
+        """
+        model = self._model
+        merit = np.full(rows.shape, 1000.0)
+        merit[:, model.held_back] /= 2
+        if self._bank.cost == 0:
+            doubtful = np.flatnonzero(tied.sum(axis=1) > 1)
+            for batch in self._forecaster.batches(doubtful):
+                merit[batch] += self._forecaster.outlook(rows[batch]).gains.round(9)
+        items: Ints = (tied * merit).argmax(axis=1)
         return items
 
     def _values_of_asking(self, rows: Ints, size: int) -> Floats:
