@@ -1,7 +1,7 @@
 """Real people's answers, split once: one half to fit on, the other to measure on."""
 
 import argparse
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -93,10 +93,3 @@ def give(exam: Exam, people: Ints, seconds: float, **length: Any) -> Result:
     complete = people[(people >= 0).all(axis=1)]
     policy = Policy(model, plan_exam(exam, seconds=seconds).plan if seconds else None)
     return Result(replay(policy, complete), full_form_levels(model, complete))
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
-    print()

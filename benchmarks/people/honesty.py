@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.people.common import People, Result, give, parser, print_table
+from benchmarks.people.common import People, Result, give, parser
+from benchmarks.tables import print_table
 from config.calibrating import calibrate
 from config.calibrating_levels import with_cuts
 from config.exam import Exam, Health

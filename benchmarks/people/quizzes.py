@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.people import peers
-from benchmarks.people.common import People, give, parser, print_table
+from benchmarks.people.common import People, give, parser
 from benchmarks.people.peers import Curve
+from benchmarks.tables import print_table
 from config import charts
 from config.modelling import build_model
 

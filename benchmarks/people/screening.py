@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.people.common import People, Result, give, parser, print_table
+from benchmarks.people.common import People, Result, give, parser
+from benchmarks.tables import print_table
 from config.exam import Exam, Health
 from config.readers import load_exam
 from engine.arrays import Flags, Ints

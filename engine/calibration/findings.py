@@ -13,6 +13,7 @@ Kind = Literal["constant", "no_discrimination", "backward", "mis_keyed"]
 _LEAST_ANSWERS = 20
 _WEAK = 0.1
 _SOUND = 0.25
+_MOST = 2 / 3
 # Strict, because every choice of every item gets its chance to look like the key.
 _STANDARD_ERRORS = 2.5
 
@@ -50,12 +51,12 @@ def review_items(mixture: Mixture, outcomes: Ints, chosen: Ints | None = None) -
 
 
 def _examine(item: int, given: Ints, ability: Floats, chosen: Ints | None) -> ItemReview:
-    if given.min() == given.max():
-        return ItemReview(item, "constant", 0.0)
     slope, error = _slope(given, ability)
     rival = None if chosen is None else _rival(chosen, given, ability)
     if rival is not None and slope < _SOUND:
         return ItemReview(item, "mis_keyed", slope, rival)
+    if given.min() == given.max():
+        return ItemReview(item, "constant", 0.0)
     if slope < -_STANDARD_ERRORS * error:
         return ItemReview(item, "backward", slope)
     if slope < _WEAK and slope + 2 * error < _SOUND:
@@ -79,9 +80,12 @@ def _slope(values: Ints | Flags, ability: Floats) -> tuple[float, float]:
 
 def _rival(chosen: Ints, right: Ints, ability: Floats) -> int | None:
     """The wrong choice that abler people favour, and favour more than they do the key."""
-    best, steepest = None, _slope(right, ability)[0]
+    of_key = _slope(right, ability)[0]
+    best, steepest = None, -np.inf
     for choice in np.unique(chosen[(right == 0) & (chosen != MISSING)]).tolist():
         slope, error = _slope(chosen == choice, ability)
-        if slope > max(steepest, _STANDARD_ERRORS * error):
+        # One class is too small to show an easy item's slope, but most of it picks the true key.
+        is_popular = (chosen == choice).mean() > _MOST and of_key <= 0 <= slope
+        if slope > steepest and (is_popular or slope > max(of_key, _STANDARD_ERRORS * error)):
             best, steepest = choice, slope
     return best

@@ -102,6 +102,16 @@ def test_bad_items_are_named_with_the_likelier_key():
     assert calibrate(quiz(14), outcomes).findings[-1].kind == "backward"
 
 
+@pytest.mark.parametrize("picking_the_key", [0, 3])
+def test_in_one_class_an_easy_items_wrong_key_shows_in_what_most_pick(picking_the_key):
+    knows, abilities = right_or_wrong(36, 10)
+    chosen = 1 - knows
+    chosen[:, 0] = 2
+    chosen[np.argsort(abilities)[4 : 4 + 6 * picking_the_key : 6], 0] = 0
+    found = calibrate(quiz(10), (chosen == 0).astype(int), chosen).findings[0]
+    assert (found.item, found.kind, found.likelier_key) == ("q1", "mis_keyed", "blue")
+
+
 def test_a_reverse_scored_rating_is_fitted_by_its_points():
     recorded = ratings(300, 5)
     recorded[:, 0] = 3 - recorded[:, 0]
