@@ -207,7 +207,9 @@ class _Anonymous(_Export):
                 for month in bands_by_month(self.cohort, self.voice.language)
                 for span in month.spans
             )
-            sheets.append(Sheet(self.name("months"), headings(self.voice, "month level people out_of"), rows))
+            sheets.append(
+                Sheet(self.name("months"), headings(self.voice, "month level people everybody"), rows)
+            )
         return sheets + self.explanations()
 
     def tables(self) -> dict[str, Sheet]:

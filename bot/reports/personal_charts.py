@@ -114,7 +114,7 @@ def _draw_bands(axes: Axes, last: Marked, voice: Voice) -> None:
     edges = [start - 0.5 for start in (*starts, highest + 1)]
     for place, level in enumerate(levels):
         low, high = edges[place : place + 2]
-        axes.axhspan(low, high, color=MUTED, alpha=0.12 + 0.5 * place / len(levels), linewidth=0)
+        axes.axhspan(low, high, facecolor=(MUTED, 0.15 + 0.55 * place / len(levels)), edgecolor="white")
         beside = axes.get_yaxis_transform()
         axes.text(
             1.02, (low + high) / 2, wrapped(level.name, 16), transform=beside, va="center", fontsize=9.5

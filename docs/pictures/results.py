@@ -37,7 +37,7 @@ CLASS_NAMES = {"en": ("English 1", "Student {}"), "ja": ("英語 I", "学生{}")
 def save(path: Path, picture: bytes, width: int = 720) -> None:
     image = Image.open(BytesIO(picture)).convert("RGB")
     image.thumbnail((width, 10 * width))
-    image.quantize(128, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+    image.quantize(256).save(path, optimize=True)
 
 
 def screenshot(page: bytes, height: int) -> bytes:
