@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from markupsafe import Markup
+from threadpoolctl import threadpool_limits
 
 from bot.conversation.effects import Job
 from bot.conversation.grading.desk import Desk
@@ -28,6 +29,10 @@ from scoring.training import train
 
 # With this many grades from people, model-written samples are left out.
 _GRADES_TO_STAND_ALONE = 30
+
+# Idle BLAS threads spin. Beside a busy chat that made retraining cost five times the CPU, and a class's
+# matrices are too small to gain from them. The encoder's own threads are not affected.
+threadpool_limits(1, user_api="blas")
 
 
 @dataclass(frozen=True)
