@@ -10,6 +10,7 @@ from bot.conversation.health.safety import help_text, recent_help
 from bot.conversation.instructor import features as instructor
 from bot.conversation.instructor.uploads import offer_to_import
 from bot.conversation.ledger import Stale
+from bot.conversation.long_replies import REPLY_ENDED, whole_reply
 from bot.conversation.publishing import served_id
 from bot.conversation.respondent import answering, beginning, flow, history, menu, writing
 from bot.conversation.respondent.sitting import current_sitting
@@ -41,6 +42,8 @@ def likely_keys(event: Event) -> list[str]:
 
 def step(event: Event, context: Context) -> list[Effect]:
     turn = Turn(event, context)
+    if event.what == REPLY_ENDED and turn.held:
+        return step(event.model_copy(update={"what": Text(text="")}), context)
     try:
         _route(turn)
     except Stale:
@@ -120,8 +123,9 @@ def _awaited(turn: Turn, what: Text | Edited | Upload | Unsupported) -> bool:
         return False
     takes_text, takes_file = (_ROUTES.find(kind, turn.asked.name) for kind in ("text", "file"))
     if isinstance(what, Text) and takes_text:
-        turn.session.awaiting = None
-        takes_text.run(turn, what.text, args=turn.asked.args)
+        if (text := whole_reply(turn, what.text)) is not None:
+            turn.session.awaiting = None
+            takes_text.run(turn, text, args=turn.asked.args)
     elif isinstance(what, Upload) and takes_file:
         turn.session.awaiting = None
         takes_file.run(turn, what, args=turn.asked.args)
@@ -135,9 +139,12 @@ def _awaited(turn: Turn, what: Text | Edited | Upload | Unsupported) -> bool:
 
 def _unprompted(turn: Turn, what: Text | Edited | Upload | Unsupported) -> None:
     sitting = current_sitting(turn)
+    # Instructors leave trial runs unfinished.
+    if isinstance(what, Upload) and (not sitting or sitting.attempt.trial) and offer_to_import(turn, what):
+        return
     if sitting is None:
-        if not (isinstance(what, Upload) and offer_to_import(turn, what)):
-            turn.reply(paragraphs(recent_help(turn), turn.say("basics.idle")))
+        idle = turn.say("basics.edit_too_late" if isinstance(what, Edited) else "basics.idle")
+        turn.reply(paragraphs(recent_help(turn), idle))
         return
     item, prompt = sitting.item, sitting.prompt
     if isinstance(what, Text) and item:

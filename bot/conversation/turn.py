@@ -28,6 +28,9 @@ class Turn(Ledger):
             self.session.language = language_for(event.language)
         self.asked = self.session.awaiting
         """What the bot was waiting for when this event came."""
+        self.held = self.session.held
+        if not isinstance(event.what, Notice):
+            self.session.held = []
         self._may_replace = event.what.message_id if isinstance(event.what, Tap) else None
 
     @property

@@ -27,6 +27,8 @@ class Session(Record):
     language_chosen: bool = False
     attempt: str | None = None
     awaiting: Awaiting | None = None
+    held: list[str] = []
+    """The parts so far of an awaited reply that their client has cut into several messages."""
     tests: list[str] = []
     """The tests that they have begun, the latest last."""
     classes: list[str] = []
@@ -139,7 +141,6 @@ class Paste(Record):
 
     @property
     def text(self) -> str:
-        """Clients cut at a blank line where they can, and drop it."""
         return "\n\n".join(self.parts)
 
     def indexes(self) -> Mapping[str, float]:

@@ -19,8 +19,8 @@ from config.text import is_japanese, narrow
 routes = Routes()
 
 _RANGE = re.compile(
-    r"(?:(?P<low>\d{1,6}) ?(?:字|語)? ?(?:-|~|to|から) ?)?(?P<high>\d{1,6})"
-    r" ?(?P<unit>words?|語|char\w*|文?字|点)?(?:以内|まで)?"
+    r"(?:(?P<low>\d{1,6}) ?(?:文?字|語)? ?(?:[-–~ー]|to|から|以上、?) ?)?(?P<high>\d{1,6})"
+    r" ?(?P<unit>words?|語|char\w*|文?字|点)?(?:以内|以下|まで)?"
 )
 _WIDEST_SCALE = 100
 
@@ -105,6 +105,9 @@ def ask_reference(turn: Turn, prompts: int) -> None:
 @routes.on("text", "sketch-reference")
 def take_reference(turn: Turn, text: str) -> None:
     sketch = _sketch(turn)
+    if len(text) > ESSAY_CHARACTERS:
+        ask_again(turn, turn.say("teach.too_long", most=ESSAY_CHARACTERS))
+        return
     _change_last(turn, sketch, reference=text)
     ask_what_next(turn, len(sketch.prompts))
 

@@ -88,3 +88,12 @@ async def test_essays_follow_the_questions_and_the_level(chat):
         await answer(student, QUIZ, True)
     student.sees("Marks: 4 of 4")
     assert "Describe your town." in student.last.text
+
+
+async def test_editing_an_essay_that_was_handed_in_is_said_to_change_nothing(student):
+    await student.say("one two three four five")
+    await student.tap("Submit")
+    last = await student.say("静かな町です。")
+    await student.tap("Submit")
+    await student.edit(last, "にぎやかな町です。")
+    student.sees("stays as it was")
