@@ -1,7 +1,9 @@
 """Changing a test without losing what has been learnt or set since it was written."""
 
+from collections import defaultdict
+
 from config.errors import InputError
-from config.exam import Exam, Item
+from config.exam import Exam, Item, Translatable
 from config.levels import total_range
 from config.measurement import Length
 from config.modelling import unmeasured_items
@@ -16,6 +18,12 @@ def changed(exam: Exam, **changes: object) -> Exam:
     return result
 
 
+def reworded(part: Translatable, name: str, text: str) -> dict[str, object]:
+    """The changes that give a part a new text in every language, so that nobody is shown the old one."""
+    blanked = {language: one.model_copy(update={name: ""}) for language, one in part.translations.items()}
+    return {name: text, "translations": blanked}
+
+
 def with_item(exam: Exam, position: int, **changes: object) -> tuple[Item, ...]:
     item = exam.items[position].model_copy(update=changes)
     return (*exam.items[:position], item, *exam.items[position + 1 :])
@@ -23,13 +31,18 @@ def with_item(exam: Exam, position: int, **changes: object) -> tuple[Item, ...]:
 
 def _with_attachments(old: Exam, new: Exam, stored: set[str]) -> tuple[Item, ...]:
     """Pictures and audio added in the chat stay with their questions, though no file mentions them."""
-    attached = {(item.text, item.choices): item for item in old.items if {item.picture, item.audio} & stored}
-    return tuple(
-        item.model_copy(update={"id": before.id, "picture": before.picture, "audio": before.audio})
-        if (before := attached.get((item.text, item.choices))) and not (item.picture or item.audio)
-        else item
-        for item in new.items
-    )
+    # Listening questions are often worded alike, so those are matched in order.
+    earlier: defaultdict[object, list[Item]] = defaultdict(list)
+    for item in reversed(old.items):
+        earlier[item.text, item.choices].append(item)
+
+    def restored(item: Item) -> Item:
+        before = alike.pop() if (alike := earlier[item.text, item.choices]) else item
+        if item.picture or item.audio or not {before.picture, before.audio} & stored:
+            return item
+        return item.model_copy(update={"id": before.id, "picture": before.picture, "audio": before.audio})
+
+    return tuple(map(restored, new.items))
 
 
 def succeeding(old: Exam, new: Exam, stored_media: set[str]) -> Exam:

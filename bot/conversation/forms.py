@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 from bot.conversation.ledger import Ledger, Stale
 from bot.records.attempts import Attempt
-from bot.records.listings import Listing, Version, plan_key, wording
+from bot.records.listings import Listing, Version, key_names, plan_key, wording
 from config.catalogue import Language
 from config.exam import Exam, Item, Level
 from config.marking import outcome
@@ -39,6 +39,10 @@ class Form:
     def wordings(self) -> list[str]:
         return [wording(item) for item in self.exam.items]
 
+    @cached_property
+    def key_names(self) -> list[str]:
+        return key_names(self.exam)
+
     def in_language(self, language: Language) -> Exam:
         if language not in self._translations:
             self._translations[language] = self.exam.in_language(language)
@@ -51,7 +55,7 @@ class Form:
         """The item with its key as last corrected."""
         position = self.positions[item_id]
         item = self.exam.items[position]
-        key = listing.keys.get(self.wordings[position]) if listing.keys else None
+        key = listing.keys.get(self.key_names[position]) if listing.keys else None
         return item if key is None else item.model_copy(update={"correct": key})
 
     def corrected_model(self, listing: Listing) -> Model:

@@ -177,10 +177,10 @@ async def attach_media(job: Job, workshop: Workshop, person: str) -> None:
     def conclude(ledger: Ledger) -> None:
         listing = own_test(ledger, person, job.args["test_id"])
         form = load_form(ledger, listing.version)
-        if job.args["wording"] not in form.wordings:
+        if job.args["item"] not in form.positions:
             raise Stale
         _stop_waiting(ledger, person, "media")
-        position, name = form.wordings.index(job.args["wording"]), ledger.new_id() + suffix
+        position, name = form.positions[job.args["item"]], ledger.new_id() + suffix
         exam = changed(form.exam, items=with_item(form.exam, position, **{use: name}))
         media = form.version.media | store_media(ledger, listing.id, {name: content})
         adopt(ledger, listing, store_version(ledger, listing.id, exam, media))

@@ -1,5 +1,6 @@
 """Tests as they are offered: the rules that can change, and the versions that cannot."""
 
+from collections import Counter
 from collections.abc import Mapping
 from hashlib import blake2b
 from typing import ClassVar
@@ -15,6 +16,15 @@ def digest(text: str | bytes, size: int = 6) -> str:
 def wording(item: Item) -> str:
     """Names an item by what a respondent sees, so its data and key follow it between versions."""
     return digest(repr((item.kind, item.passage, item.text, item.choices, item.picture, item.audio)), 8)
+
+
+def key_names(exam: Exam) -> list[str]:
+    """What each item's corrected key is kept under. Items worded alike still have keys of their own."""
+    wordings = [wording(item) for item in exam.items]
+    uses = Counter(wordings)
+    return [
+        one if uses[one] == 1 else f"{one}:{item.id}" for one, item in zip(wordings, exam.items, strict=True)
+    ]
 
 
 class Listing(Record):
@@ -40,7 +50,7 @@ class Listing(Record):
     practice: bool = False
     """Essay scores go to the respondent at once, and do not wait for release."""
     keys: dict[str, tuple[str, ...]] = {}
-    """Corrected keys by wording. They mark every attempt, whatever its version."""
+    """Corrected keys, by `key_names`. They mark every attempt, whatever its version."""
     anonymous: bool = False
     keep_days: int | None = None
     health: bool = False

@@ -12,17 +12,20 @@ from bot.conversation.publishing import adopt
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import Voice, lines, message, paragraphs
-from bot.records.listings import Forecast, Listing, Version, wording
+from bot.records.listings import Forecast, Listing, Version, key_names
+from config.exam import Exam
 from config.modelling import stop_rule
 
 routes = Routes()
 
 
+def _keys(exam: Exam) -> dict[str, tuple[str, ...]]:
+    return {name: item.correct for name, item in zip(key_names(exam), exam.items, strict=True)}
+
+
 def _key_changes(ledger: Ledger, listing: Listing, version: Version) -> dict[str, tuple[str, ...]]:
-    form = load_form(ledger, listing.version)
-    before = {wording(item): form.keyed_item(listing, item.id).correct for item in form.exam.items}
-    after = {wording(item): item.correct for item in version.exam.items}
-    return {worded: key for worded, key in after.items() if set(before.get(worded, key)) != set(key)}
+    before = _keys(load_form(ledger, listing.version).exam) | listing.keys
+    return {name: key for name, key in _keys(version.exam).items() if set(before.get(name, key)) != set(key)}
 
 
 def publish(turn: Turn, listing: Listing, version: Version) -> None:
@@ -30,8 +33,11 @@ def publish(turn: Turn, listing: Listing, version: Version) -> None:
     if changes := _key_changes(turn, listing, version):
         turn.start_job("re-mark", long=True, test_id=listing.id, keys_before=json.dumps(listing.keys))
         listing.keys |= changes
-    if has_safety_item(version.exam) and not has_safety_item(load_form(turn, listing.version).exam):
+    old = load_form(turn, listing.version).exam
+    if has_safety_item(version.exam) and not has_safety_item(old):
         listing.wants_contact = True
+    if version.exam.keep_days not in (None, old.keep_days):
+        listing.keep_days = version.exam.keep_days
     listing.anonymous |= version.exam.anonymous
     adopt(turn, listing, version)
 

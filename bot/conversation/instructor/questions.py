@@ -138,6 +138,4 @@ def receive_media(turn: Turn, upload: Upload, test_id: str, position: int, mark:
     _, item = own_item(turn, test_id, position, mark)
     name = upload.name or {"photo": "picture.jpg", "audio": "audio.mp3"}.get(upload.media, "")
     turn.session.awaiting = turn.asked
-    turn.start_job(
-        "attach-media", test_id=test_id, wording=wording(item), file_id=upload.file_id, file_name=name
-    )
+    turn.start_job("attach-media", test_id=test_id, item=item.id, file_id=upload.file_id, file_name=name)

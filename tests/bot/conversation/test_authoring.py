@@ -169,3 +169,58 @@ async def test_an_essay_assignment_is_typed(chat, teacher):
     await student.tap("Lecture 3")
     student.sees("Why is the sky blue?")
     assert "scatters" not in str(student)
+
+
+async def test_a_long_reply_that_the_client_cuts_up_is_taken_whole(chat, teacher):
+    await chat.make_class()
+    await teacher.tap("Essay assignment")
+    await teacher.say("Lecture 3")
+    await teacher.paste("Read this. " * 300, "More. " * 200)
+    teacher.sees("too long")
+    await teacher.paste("Read this. " * 200)
+    await teacher.say("200字以上400字以内")
+    await teacher.paste("First half. " * 250, "Second half. " * 250)
+    await teacher.tap("Finish")
+    teacher.sees("200 to 400 characters")
+    stored = await chat.everything_stored()
+    assert "First half. " * 250 + "\\n\\n" + "Second half. " * 250 in stored
+    assert "More." not in stored
+
+
+async def test_a_file_is_taken_after_a_trial_run_was_left(teacher, class_screen):
+    await teacher.tap("Trial run")
+    await teacher.upload("Week 2.csv", QUIZ_CSV)
+    teacher.sees("Make a test from Week 2.csv")
+
+
+LISTENING = "question,A,B,answer\n" + "Which word?,ship,sheep,A\n" * 2
+
+
+async def test_questions_worded_alike_keep_their_own_keys(chat, teacher):
+    class_screen = await chat.make_class()
+    await chat.add_test("Listening.csv", LISTENING)
+    await teacher.tap("Open")
+    student = await chat.student(class_screen, "1")
+    await student.tap("Listening")
+    await choose(student, "ship")
+    await choose(student, "sheep")
+    await teacher.tap("Edit", "Questions", "2. Which", "Correct the key", "B")
+    await student.tap("See my result")
+    student.sees("Marks: 2 of 2")
+
+
+async def test_questions_worded_alike_keep_their_own_recordings(chat, teacher):
+    class_screen = await chat.make_class()
+    await chat.add_test("Listening.csv", LISTENING)
+    await teacher.tap("Open", "Edit", "Questions")
+    for number in (2, 1):
+        await teacher.tap(f"{number}. Which", "Add a picture")
+        await teacher.upload("word.mp3", f"recording {number}", media="audio")
+        teacher.sees(f"Added to question {number}")
+        await teacher.tap("Back", "Back")
+    await teacher.tap("Back", "Replace from a file")
+    await teacher.upload("Listening.csv", LISTENING + "One more?,yes,no,A\n")
+    await teacher.tap("Publish")
+    student = await chat.student(class_screen, "1")
+    await student.tap("Listening", "A")
+    assert [shown.file for shown in student.messages if shown.file] == [b"recording 1", b"recording 2"]
