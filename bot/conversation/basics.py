@@ -28,7 +28,7 @@ def cancel(turn: Turn, _argument: str) -> None:
         sitting.attempt.set_aside = True
         turn.put(sitting.attempt)
         turn.session.attempt = None
-        clock = turn.say("basics.clock_runs") if sitting.listing.time_limit else None
+        clock = turn.say("basics.clock_runs") if sitting.time_limit else None
         resume = turn.button("basics.resume", "resume", sitting.attempt.id)
         turn.reply(paragraphs(turn.say("basics.stopped"), clock), [resume])
     else:

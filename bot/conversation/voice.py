@@ -30,7 +30,9 @@ class Voice:
 
     def moment(self, at: float, time_zone: str) -> str:
         local = datetime.fromtimestamp(at, ZoneInfo(time_zone))
-        return f"{local:%Y-%m-%d %H:%M} ({time_zone})"
+        # Etc/GMT-8 is eight hours ahead of UTC, which nobody would guess.
+        zone = f"UTC{local:%Z}" if time_zone.startswith("Etc/GMT") and local.utcoffset() else time_zone
+        return f"{local:%Y-%m-%d %H:%M} ({zone})"
 
     def day(self, at: float, time_zone: str) -> str:
         return datetime.fromtimestamp(at, ZoneInfo(time_zone)).date().isoformat()

@@ -21,7 +21,7 @@ async def _batches(workshop: Workshop, test_id: str) -> Iterator[Sequence[str]]:
     return batches([key.partition(":")[2] for key in await workshop.keys(attempts_index(test_id))])
 
 
-def _apply(test_id: str, attempt_ids: Sequence[str], ledger: Ledger) -> None:
+def _apply(test_id: str, rule: str, attempt_ids: Sequence[str], ledger: Ledger) -> None:
     listing = ledger.need(Listing, test_id)
     attempts = ledger.get_all(Attempt, attempt_ids)
     for attempt in attempts:
@@ -32,7 +32,8 @@ def _apply(test_id: str, attempt_ids: Sequence[str], ledger: Ledger) -> None:
             ledger.put(attempt)
         if attempt.finished is None and (listing.deadline or listing.time_limit):
             look_again(ledger, attempt, ledger.now)
-    if listing.repeat_days:
+    # Scheduling afresh reminds at once everybody who is overdue, which no other rule should do.
+    if rule == "repeat" and listing.repeat_days:
         finished = {attempt.id: attempt.finished for attempt in attempts if attempt.finished is not None}
         for standing in ledger.get_all(Standing, {Standing.id_for(test_id, one.person) for one in attempts}):
             if standing.attempts and standing.attempts[-1] in finished:
@@ -41,7 +42,7 @@ def _apply(test_id: str, attempt_ids: Sequence[str], ledger: Ledger) -> None:
 
 async def apply_rules(job: Job, workshop: Workshop) -> None:
     for batch in await _batches(workshop, job.args["test_id"]):
-        await workshop.transact(partial(_apply, job.args["test_id"], batch))
+        await workshop.transact(partial(_apply, job.args["test_id"], job.args["rule"], batch))
 
 
 def _tell_new_marks(before: Listing, attempt_ids: Sequence[str], ledger: Ledger) -> int:

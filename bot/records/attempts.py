@@ -28,6 +28,8 @@ class Attempt(Record):
     anonymous: bool = False
     """As promised when it began, whatever the test's rule is now."""
     expires: float | None = None
+    time_limit: int | None = None
+    """The seconds promised when it began."""
 
     answers: list[Answer] = []
     essays: list[str] = []

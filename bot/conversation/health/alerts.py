@@ -6,11 +6,11 @@ from bot.conversation.ledger import Ledger, Stale
 from bot.conversation.respondent.sitting import Sitting
 from bot.conversation.routes import Routes
 from bot.conversation.turn import SYSTEM, Turn
-from bot.conversation.voice import Voice, lines, message, paragraphs, quoted, tell, voice_of
+from bot.conversation.voice import Voice, lines, message, paragraphs, quoted, voice_of
 from bot.records.alerts import Alert
 from bot.records.attempts import Attempt
 from bot.records.listings import Listing
-from bot.records.people import Member
+from bot.records.people import Instructor, Member, Session
 from config.exam import Exam, Item
 
 routes = Routes()
@@ -32,7 +32,7 @@ def _label(turn: Turn, listing: Listing) -> str:
 
 def raise_alert(turn: Turn, sitting: Sitting, item: Item, choice: int) -> None:
     attempt, position = sitting.attempt, sitting.form.positions[item.id]
-    alert_id = f"{attempt.id}-{position}"
+    alert_id = f"{attempt.id}-{position}-{choice}"
     if alert_id in attempt.alerts:
         return
     attempt.alerts.append(alert_id)
@@ -64,12 +64,14 @@ def _recipients(ledger: Ledger, alert: Alert) -> list[str]:
 
 def _compose(ledger: Ledger, voice: Voice, alert: Alert, to: str) -> Message:
     listing = ledger.get(Listing, alert.test)
+    reader = ledger.get(Instructor, to)
+    zone = (reader and reader.time_zone) or (listing.time_zone if listing else "UTC")
     who = "alerts.who" if alert.label else "alerts.unnamed" if alert.person else "alerts.erased"
     text = paragraphs(
         lines(
             voice.say("alerts.again" if alert.rounds > 1 else "alerts.heading", title=alert.title),
             voice.say(who, label=alert.label),
-            voice.moment(alert.raised, listing.time_zone if listing else "UTC"),
+            voice.moment(alert.raised, zone),
         ),
         quoted(f"{alert.question}\n→ {alert.answer}"),
         voice.say("alerts.for_operator") if to != _contact(ledger, alert) else None,
@@ -138,6 +140,8 @@ def acknowledge(turn: Turn, alert_id: str) -> None:
         turn.put(alert)
     else:
         turn.delete(alert)
+    # They may be in the middle of writing to the person.
+    turn.session.awaiting = turn.asked
     turn.reply(turn.say("alerts.acknowledged"))
 
 
@@ -153,10 +157,19 @@ def pass_message_on(turn: Turn, text: str, alert_id: str) -> None:
     alert, sender = _own_alert(turn, alert_id), turn.session.name
     if alert.person is None:
         raise Stale
-
-    def compose(voice: Voice) -> Message:
-        heading = voice.say("alerts.message_from", name=sender)
-        return message(paragraphs(heading, quoted(text), voice.say("alerts.no_reply")))
-
-    tell(turn, alert.person, compose)
+    reader = turn.need(Session, alert.person)
+    # They may well reply, however long ago the check was, and must then get its help text.
+    if listing := turn.get(Listing, alert.test):
+        reader.last_check = (listing.version, turn.now)
+        turn.put(reader)
+    voice = Voice(reader.language)
+    heading = voice.say("alerts.message_from", name=sender)
+    passed = message(paragraphs(heading, quoted(text), voice.say("alerts.no_reply")))
+    failure = (turn.person, Notice(name="alert-message-undelivered"))
+    turn.do(Send(to=alert.person, message=passed, undeliverable=failure))
     turn.reply(turn.say("alerts.passed_on"))
+
+
+@routes.on("notice", "alert-message-undelivered")
+def report_undelivered(turn: Turn) -> None:
+    turn.reply(turn.say("alerts.not_delivered"))

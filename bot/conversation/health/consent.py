@@ -7,7 +7,7 @@ from bot.conversation.health.alerts import names_person
 from bot.conversation.turn import Turn
 from bot.conversation.voice import lines
 from bot.records.listings import Listing
-from bot.records.people import Class, Session
+from bot.records.people import Session
 from config.exam import Exam
 
 
@@ -18,8 +18,7 @@ def _names(turn: Turn, people: list[str]) -> str:
 def _who_sees(turn: Turn, listing: Listing) -> Markup:
     staff = turn.plain("consent.operator")
     if listing.class_id:
-        group = turn.need(Class, listing.class_id).name
-        staff = turn.plain("consent.staff", group=group, names=_names(turn, managers(turn, listing)))
+        staff = turn.plain("consent.staff", names=_names(turn, managers(turn, listing)))
     return turn.say("consent.sees_anonymous" if listing.anonymous else "consent.sees_named", staff=staff)
 
 

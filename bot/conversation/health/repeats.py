@@ -2,6 +2,7 @@
 
 from bot.conversation.effects import CancelTimer, Notify, Send, Timer
 from bot.conversation.events import Notice
+from bot.conversation.health.safety import note_check
 from bot.conversation.ledger import Ledger
 from bot.conversation.respondent.sitting import Sitting
 from bot.conversation.routes import Routes
@@ -29,8 +30,9 @@ def check_finished(turn: Turn, sitting: Sitting) -> None:
         return
     standing = turn.need(Standing, Standing.id_for(attempt.test, attempt.person))
     schedule(turn, sitting.listing, standing, turn.now)
-    # A falling line would reassure somebody who has just given a worrying answer.
-    if len(standing.attempts) > 1 and not attempt.worrying:
+    # A falling line would reassure somebody who has just given a worrying answer. And it names the check,
+    # so it is never sent unasked, by a timer.
+    if len(standing.attempts) > 1 and not attempt.worrying and not isinstance(turn.event.what, Notice):
         turn.start_job("trend-picture", attempt=attempt.id)
 
 
@@ -41,7 +43,9 @@ def remind(turn: Turn, test_id: str) -> None:
         turn.need(Standing, Standing.id_for(test_id, turn.person)),
     )
     schedule(turn, listing, standing, turn.now)
-    if listing.repeat_days and standing.reminders and listing.takeable:
+    in_time = listing.deadline is None or turn.now < listing.deadline
+    if listing.repeat_days and standing.reminders and listing.takeable and in_time:
+        note_check(turn, listing.version)
         # It may show on a lock screen, so it names neither the check nor the class.
         buttons = [turn.button("health.begin", "open", test_id), turn.button("health.stop", "stop", test_id)]
         turn.do(Send(to=turn.person, message=message(turn.say("health.reminder"), buttons), bulk=True))

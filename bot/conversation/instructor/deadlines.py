@@ -115,7 +115,7 @@ def _zone(turn: Turn) -> str:
 def _set_deadline(turn: Turn, test_id: str, deadline: float | None) -> None:
     listing = own_test(turn, turn.person, test_id)
     listing.deadline, listing.time_zone = deadline, _zone(turn)
-    change_applied(turn, listing)
+    change_applied(turn, listing, "deadline")
 
 
 @routes.on("tap", "no-deadline")

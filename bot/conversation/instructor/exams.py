@@ -8,7 +8,7 @@ from bot.conversation.instructor.descriptions import overview, rule_list
 from bot.conversation.instructor.widgets import back, confirms_deletion
 from bot.conversation.ledger import Stale
 from bot.conversation.removal import remove_test
-from bot.conversation.respondent.beginning import begin
+from bot.conversation.respondent.beginning import begin, introduction
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import lines, paragraphs
@@ -101,8 +101,9 @@ def trial_run(turn: Turn, test_id: str, version_id: str) -> None:
     listing = own_test(turn, turn.person, test_id)
     if version_id not in (listing.version, listing.proposed):
         raise Stale
-    turn.keep_screen()
-    begin(turn, listing, version_id, None, turn.say("teach.trial_begins"))
+    exam = load_form(turn, version_id).in_language(turn.language)
+    turn.reply(paragraphs(turn.say("teach.trial_begins"), introduction(turn, listing, exam)))
+    begin(turn, listing, version_id, None, None)
 
 
 @routes.on("tap", "delete-test")

@@ -15,6 +15,7 @@ from bot.conversation.voice import button, lines, paragraphs, quoted
 from bot.records.listings import Listing
 from config.exam import Exam, Health
 from config.limits import NOTE_CHARACTERS
+from config.revising import reworded
 
 routes = Routes()
 
@@ -92,5 +93,5 @@ def set_text(turn: Turn, text: str, test_id: str, name: str) -> None:
     if len(text) > NOTE_CHARACTERS:
         ask_again(turn, turn.say("teach.too_long", most=NOTE_CHARACTERS))
         return
-    _change(turn, test_id, **{name: text})
+    _change(turn, test_id, **reworded(_own_check(turn, test_id)[2], name, text))
     (show_rules if name == "help" else show_contact)(turn, test_id)

@@ -6,11 +6,12 @@ from bot.conversation.events import Notice
 from bot.conversation.instructor.classes import show_class
 from bot.conversation.instructor.home import home
 from bot.conversation.ledger import Stale
+from bot.conversation.removal import remove_contact
 from bot.conversation.routes import Routes
 from bot.conversation.turn import SYSTEM, Turn
 from bot.conversation.voice import message, tell
 from bot.records.listings import Listing
-from bot.records.people import Instructor, Invitation
+from bot.records.people import Class, Instructor, Invitation
 
 routes = Routes()
 
@@ -53,6 +54,10 @@ def dismiss(turn: Turn, person: str) -> None:
     dismissed = turn.need(Instructor, person)
     dismissed.invited = False
     turn.put(dismissed)
+    for taught in turn.get_all(Class, dismissed.classes):
+        for listing in turn.get_all(Listing, taught.tests):
+            if listing.contact == person:
+                remove_contact(turn, listing)
     turn.reply(turn.say("teach.dismissed"))
 
 

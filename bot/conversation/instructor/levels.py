@@ -21,6 +21,7 @@ from bot.records.listings import Listing
 from config.errors import InputError, fault
 from config.exam import Exam, Level
 from config.levels import has_bands, levels_of, total_range
+from config.revising import reworded
 from config.text import narrow
 
 routes = Routes()
@@ -48,7 +49,8 @@ def ask_title(turn: Turn, test_id: str) -> None:
 def set_title(turn: Turn, text: str, test_id: str) -> None:
     listing = own_test(turn, turn.person, test_id)
     if title := typed_title(turn, text):
-        publish(turn, listing, revised(turn, listing, title=title))
+        exam = load_form(turn, listing.version).exam
+        publish(turn, listing, revised(turn, listing, **reworded(exam, "title", title)))
         present_test(turn, listing)
 
 

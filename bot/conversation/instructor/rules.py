@@ -33,10 +33,10 @@ _NUMBERS = {
 _SWITCHES = ("review", "practice")
 
 
-def change_applied(turn: Turn, listing: Listing) -> None:
+def change_applied(turn: Turn, listing: Listing, rule: str) -> None:
     """Save a changed rule, and have it reach the attempts that have already begun."""
     turn.put(listing)
-    turn.do(Job(name="apply-rules", args={"test_id": listing.id}, lane="long"))
+    turn.do(Job(name="apply-rules", args={"test_id": listing.id, "rule": rule}, lane="long"))
     show_rules(turn, listing.id)
 
 
@@ -117,4 +117,4 @@ def set_number(turn: Turn, test_id: str, name: str, count: int) -> None:
     if count > rule.most:
         raise Stale
     setattr(listing, rule.field, count * rule.unit or None)
-    change_applied(turn, listing)
+    change_applied(turn, listing, name)

@@ -1,9 +1,11 @@
 """Taking an answer, tapped or typed."""
 
+from bot.conversation.effects import Notify, Timer
+from bot.conversation.events import Notice
 from bot.conversation.health.safety import help_text, react_to
 from bot.conversation.ledger import Stale
 from bot.conversation.respondent import clock, flow
-from bot.conversation.respondent.question_screen import question_buttons, question_text, shown_order
+from bot.conversation.respondent.question_screen import lettered, question_buttons, question_text, shown_order
 from bot.conversation.respondent.sitting import (
     CHECK_LASTS,
     Sitting,
@@ -23,6 +25,7 @@ routes = Routes()
 _TELEGRAM_KEEPS_MESSAGES = 24 * 3600
 # Telegram dates are whole seconds, on another machine's clock.
 _CLOCK_SLACK = 3
+_FULL_FORM_WAITS = 24 * 3600
 
 
 def _on_screen(turn: Turn, attempt_id: str, ticket: int) -> tuple[Sitting, Item]:
@@ -80,6 +83,8 @@ def decline(turn: Turn, attempt_id: str, ticket: int) -> None:
 
 def type_answer(turn: Turn, sitting: Sitting, item: Item, text: str) -> None:
     response = understand(item, text, shown_order(sitting.attempt, item))
+    if response is None and item.kind == "rating" and lettered(item):
+        response = understand(item.model_copy(update={"kind": "single"}), text)
     # People repeat themselves to a silent bot; the repeat must not answer a question they never saw.
     too_early = _CLOCK_SLACK < sitting.attempt.asked_at - turn.event.sent_at < _TELEGRAM_KEEPS_MESSAGES
     if response is not None and not too_early:
@@ -120,6 +125,8 @@ def go_on_to_full_form(turn: Turn, attempt_id: str, ticket: int) -> None:
     if sitting := _reopen_check(turn, attempt_id, ticket):
         sitting.attempt.full_form = True
         flow.advance(turn, sitting)
+        lapse = Notify(person=turn.person, notice=Notice(name="full-lapsed", args={"attempt_id": attempt_id}))
+        turn.do(Timer(id=f"full:{attempt_id}", at=turn.now + _FULL_FORM_WAITS, then=lapse))
 
 
 def _unfinished(turn: Turn, attempt_id: str) -> Sitting:
@@ -127,6 +134,16 @@ def _unfinished(turn: Turn, attempt_id: str) -> Sitting:
     if attempt.finished is not None:
         raise Stale
     return sitting_of(turn, attempt)
+
+
+@routes.on("notice", "full-lapsed")
+def give_result_back(turn: Turn, attempt_id: str) -> None:
+    """Somebody who went on to the full form and left it still has the result that they had reached."""
+    sitting = _unfinished(turn, attempt_id)
+    answered = {answer.item for answer in sitting.attempt.answers}
+    safety_items = {item.id for item in sitting.exam.items if item.worrying_from is not None}
+    if sitting.prompt is None and safety_items <= answered:
+        flow.finish(turn, sitting)
 
 
 @routes.on("notice", "question-delivered")

@@ -49,7 +49,7 @@ def _resumable(turn: Turn, listing: Listing, attempt: Attempt) -> bool:
     if listing.health and not _resumable_check(turn, attempt):
         return False
     if attempt.finished is not None:
-        extended = attempt.cut_short == "deadline" and _in_time(turn, listing)
+        extended = attempt.cut_short == "deadline" and listing.takeable and _in_time(turn, listing)
         return extended and (not attempt.essays or sitting_of(turn, attempt).prompt is not None)
     # Where attempts are unlimited, a cancelled one makes way for a new one, unless that would lose writing.
     disposable = listing.attempts_allowed is None and turn.get(Draft, attempt.id) is None
@@ -79,7 +79,7 @@ def resume(turn: Turn, sitting: Sitting) -> None:
             clock.watch(turn, sitting)
 
 
-def _introduction(turn: Turn, listing: Listing, exam: Exam) -> Markup:
+def introduction(turn: Turn, listing: Listing, exam: Exam) -> Markup:
     deadline = turn.voice.moment(listing.deadline, listing.time_zone) if listing.deadline else None
     rules = lines(
         turn.say("quiz.due", moment=deadline) if deadline else None,
@@ -88,7 +88,8 @@ def _introduction(turn: Turn, listing: Listing, exam: Exam) -> Markup:
         turn.say("quiz.anonymous") if listing.anonymous and not exam.health else None,
         turn.say("quiz.kept", count=listing.keep_days) if listing.keep_days and not exam.health else None,
     )
-    return paragraphs(lines(bold(exam.title), exam.description), rules)
+    consent = consent_text(turn, listing, exam) if exam.health else None
+    return paragraphs(lines(bold(exam.title), exam.description), rules, consent)
 
 
 def begin(
@@ -104,6 +105,7 @@ def begin(
         seed=turn.random.getrandbits(48),
         started=turn.event.sent_at,
         anonymous=listing.anonymous,
+        time_limit=listing.time_limit,
         full_form=bool(standing and standing.begun and listing.repeat_days),
         alerts_promised=bool(standing and listing.contact),
     )
@@ -147,11 +149,10 @@ def open_test(turn: Turn, test_id: str, agreed: str = "") -> None:
         ask_name(turn, member.class_id, then_open=listing.id)
         return
     exam = load_form(turn, listing.version).in_language(turn.language)
-    introduction = _introduction(turn, listing, exam)
+    terms = introduction(turn, listing, exam)
     if not (exam.health or listing.time_limit):
-        begin(turn, listing, listing.version, standing, introduction)
+        begin(turn, listing, listing.version, standing, terms)
         return
-    terms = paragraphs(introduction, consent_text(turn, listing, exam) if exam.health else None)
     if agreed == digest(terms):
         if exam.health:
             turn.show(paragraphs(terms, turn.say("health.agreed")))

@@ -31,12 +31,19 @@ def closing_time(ledger: Ledger, listing: Listing, waited: float = 0) -> float |
     return closes + waited
 
 
+def _closes(ledger: Ledger, sitting: Sitting) -> float | None:
+    # A health check cut short could give a band without having asked its safety item.
+    if sitting.attempt.trial or sitting.exam.health:
+        return None
+    return closing_time(ledger, sitting.listing, sitting.attempt.waited)
+
+
 def _thinking(ledger: Ledger, attempt: Attempt, until: float) -> float:
     return max(0.0, until - attempt.asked_at - _downtime(ledger).between(attempt.asked_at, until))
 
 
 def time_left(ledger: Ledger, sitting: Sitting, at: float) -> float | None:
-    limit = sitting.listing.time_limit
+    limit = sitting.time_limit
     return None if limit is None else limit - sitting.attempt.spent - _thinking(ledger, sitting.attempt, at)
 
 
@@ -44,13 +51,13 @@ def overdue(ledger: Ledger, sitting: Sitting, at: float) -> Literal["time", "dea
     left = time_left(ledger, sitting, at)
     if left is not None and left < 0:
         return "time"
-    closes = None if sitting.attempt.trial else closing_time(ledger, sitting.listing, sitting.attempt.waited)
+    closes = _closes(ledger, sitting)
     return "deadline" if closes is not None and at > closes else None
 
 
 def stop_clock(ledger: Ledger, sitting: Sitting, at: float) -> None:
     """Charge the question just answered. The clock stands until the next one has been delivered."""
-    if sitting.listing.time_limit is not None:
+    if sitting.time_limit is not None:
         sitting.attempt.spent += _thinking(ledger, sitting.attempt, at)
     sitting.attempt.asked_at = ledger.now
 
@@ -59,7 +66,7 @@ def receipt(ledger: Ledger, sitting: Sitting, wanted_since: float) -> Notice | N
     """Ask to hear when a question was delivered, where that can matter."""
     listing, attempt = sitting.listing, sitting.attempt
     near_deadline = listing.deadline is not None and ledger.now > listing.deadline - FINAL_STRETCH
-    if listing.time_limit is None and not near_deadline:
+    if sitting.time_limit is None and not near_deadline:
         return None
     args = {"attempt_id": attempt.id, "ticket": str(attempt.ticket), "since": repr(wanted_since)}
     return Notice(name="question-delivered", args=args)
@@ -87,7 +94,7 @@ def look_again(ledger: Ledger, attempt: Attempt, at: float) -> None:
 def watch(ledger: Ledger, sitting: Sitting) -> None:
     """Set the timer that ends this attempt if the respondent has gone quiet."""
     left = time_left(ledger, sitting, ledger.now)
-    closes = None if sitting.attempt.trial else closing_time(ledger, sitting.listing, sitting.attempt.waited)
+    closes = _closes(ledger, sitting)
     ends = [end for end in (closes, None if left is None else ledger.now + left) if end is not None]
     if ends:
         look_again(ledger, sitting.attempt, max(min(ends), ledger.now) + GRACE)

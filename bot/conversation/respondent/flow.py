@@ -57,9 +57,7 @@ def advance(turn: Turn, sitting: Sitting, lead: Markup | None = None) -> None:
     if sitting.exam.items:
         turn.show(paragraphs(lead, result_text(turn, sitting)), result_buttons(turn, sitting))
         lead = None
-    if sitting.prompt is None:
-        check_finished(turn, sitting)
-    else:
+    if sitting.prompt is not None:
         ask(turn, sitting, None, lead)
 
 
@@ -73,6 +71,7 @@ def finish(turn: Turn, sitting: Sitting) -> None:
     if sitting.listing.time_limit or sitting.listing.deadline:
         turn.do(CancelTimer(id=clock.timer_id(attempt)))
     attempt_finished(turn, sitting.listing, attempt)
+    check_finished(turn, sitting)
 
 
 def hand_in(turn: Turn, sitting: Sitting, prompt: Prompt, draft: Draft) -> Markup:
@@ -98,6 +97,8 @@ def hand_in(turn: Turn, sitting: Sitting, prompt: Prompt, draft: Draft) -> Marku
 def cut_short(turn: Turn, sitting: Sitting, why: Literal["time", "deadline"]) -> None:
     """End an attempt whose time is up. What was written so far is handed in, whatever its length."""
     sitting.attempt.cut_short = why
+    # If the deadline is extended, the time limit goes on from here.
+    clock.stop_clock(turn, sitting, turn.event.sent_at - clock.GRACE)
     in_questions = sitting.item is not None
     draft = draft_of(turn, sitting)
     handed_in = None

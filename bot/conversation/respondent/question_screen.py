@@ -27,7 +27,7 @@ def shown_order(attempt: Attempt, item: Item) -> list[int]:
     return order
 
 
-def _lettered(item: Item) -> bool:
+def lettered(item: Item) -> bool:
     return item.kind in ("single", "multiple") or any(len(text) > _LONGEST_LABEL for text in item.choices)
 
 
@@ -57,7 +57,7 @@ def question_text(turn: Turn, sitting: Sitting, item: Item) -> Markup:
         sitting.exam.instructions if sitting.exam.health else None,
         quoted(item.passage),
         bold(item.text) if len(item.text) < 200 else item.text,
-        lines(*choices) if _lettered(item) else None,
+        lines(*choices) if lettered(item) else None,
         turn.say(how) if how else None,
     )
 
@@ -68,9 +68,9 @@ def question_buttons(turn: Turn, sitting: Sitting, item: Item) -> list[Sequence[
     choices = []
     # A button names its place on screen, which says nothing of the key.
     for place, choice in enumerate(shown_order(attempt, item)):
-        label = ascii_uppercase[place] if _lettered(item) else item.choices[choice]
+        label = ascii_uppercase[place] if lettered(item) else item.choices[choice]
         choices.append(button(f"✓ {label}" if choice in attempt.picked else label, "a", *here, place))
-    rows = in_rows(choices, 1 if item.kind == "rating" and not _lettered(item) else 5)
+    rows = in_rows(choices, 1 if item.kind == "rating" and not lettered(item) else 5)
     if item.kind == "multiple":
         rows.append([turn.button("quiz.done", "done", *here)])
     elif item.kind in ("text", "number"):

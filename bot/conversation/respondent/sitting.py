@@ -32,6 +32,12 @@ class Sitting:
         written = len(self.attempt.essays)
         return self.exam.prompts[written] if written < len(self.exam.prompts) else None
 
+    @property
+    def time_limit(self) -> int | None:
+        """A limit changed during the attempt can only give it more time."""
+        promised, present = self.attempt.time_limit, self.listing.time_limit
+        return None if promised is None or present is None else max(promised, present)
+
     def item_named(self, item_id: str) -> Item:
         return self.exam.items[self.form.positions[item_id]]
 

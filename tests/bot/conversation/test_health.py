@@ -1,6 +1,6 @@
 import pytest
 
-from config.readers import load_exam
+from config.readers import load_exam, read_exam
 from tests.support.chat import DAY, HOUR, MINUTE
 from tests.support.samples import CHECK_TOML, SAFETY_QUESTION
 
@@ -237,3 +237,134 @@ async def test_an_old_check_is_taken_afresh_and_not_added_to(chat, worker):
     await chat.wait(8 * DAY)
     await worker.tap("Answer the remaining questions")
     worker.sees("too old", buttons=["Take it again"])
+
+
+async def test_a_worse_answer_after_an_acknowledged_alert_alerts_again(worker, nurse):
+    await go_to_safety_question(worker)
+    await worker.tap("Sometimes")
+    await nurse.tap("I will follow this up")
+    await worker.tap("Take back last answer", "Often")
+    assert "Often" in alerts(nurse)[-1].text
+
+
+async def test_a_deadline_does_not_cut_a_check_short_of_its_safety_question(chat, teacher, worker, nurse):
+    await teacher.tap("Rules", "Deadline", "UTC", "End of today")
+    await worker.tap("Staff wellbeing")
+    await go_to_safety_question(worker)
+    await chat.wait(2 * DAY)
+    assert "Nothing to worry about" not in str(worker)
+    await worker.tap("Often")
+    assert alerts(nurse)
+
+
+async def test_a_late_message_from_the_contact_survives_acknowledging_and_a_reply_brings_help(
+    chat, worker, nurse
+):
+    await worker.tap("I agree")
+    await finish(worker, safety="Often")
+    await chat.wait(3 * DAY)
+    await nurse.tap("Write to them", "I will follow this up")
+    await nurse.say("How are you?")
+    worker.sees("How are you?")
+    await worker.say("Worse.")
+    worker.sees("nobody reads", HELP)
+
+
+async def test_the_contact_learns_that_a_message_could_not_be_delivered(worker, nurse):
+    await go_to_safety_question(worker)
+    await worker.tap("Often")
+    worker.blocked = True
+    await nurse.tap("Write to them")
+    await nurse.say("Please ring me.")
+    nurse.sees("did not reach them")
+
+
+async def test_leaving_the_remaining_questions_does_not_lose_the_result(chat, worker):
+    await worker.tap("I agree")
+    await finish(worker)
+    await worker.tap("Answer the remaining questions")
+    await chat.wait(DAY)
+    await worker.say("/history")
+    worker.sees("Low")
+
+
+async def test_another_rule_sends_no_reminder_and_a_reply_to_one_brings_help(chat, teacher, worker):
+    await teacher.tap("Rules", "Repeat", "30")
+    await worker.tap("Staff wellbeing", "I agree")
+    await finish(worker)
+    await chat.wait(31 * DAY)
+    await teacher.tap("How long to keep", "365")
+    assert str(worker).count("regular check-in") == 1
+    await worker.say("I am not coping")
+    worker.sees(HELP)
+
+
+async def test_a_removed_instructor_gets_no_more_alerts(chat, teacher, nurse):
+    await teacher.say("/teach")
+    await teacher.tap("Instructors", "Invite an instructor")
+    await nurse.open(teacher.last)
+    workplace = await chat.make_class(nurse)
+    await chat.add_test("check.toml", CHECK_TOML, nurse)
+    await nurse.tap("Open", "Contact for alerts", "I am the contact", "I got it", "Go to the test", "Open")
+    worker = await chat.student(workplace, "Employee 1")
+    await worker.tap("Staff wellbeing")
+    await go_to_safety_question(worker)
+    await teacher.tap("Instructors", "Remove Nurse")
+    await worker.tap("Often")
+    assert alerts(teacher)
+    assert not alerts(nurse)
+
+
+async def test_a_new_help_text_and_title_replace_their_translations(chat, teacher):
+    chat.skip_jobs("plan")
+    await chat.serve("mood-check")
+    await teacher.say("/teach")
+    await teacher.tap("served from files", load_exam("mood-check").exam.title, "Rules", "Help text")
+    await teacher.say("Ring extension 42.")
+    await teacher.tap("Back", "Edit", "Rename")
+    await teacher.say("Monthly check")
+    person = chat.person(language="ja")
+    await person.say("/start mood-check")
+    person.sees("Monthly check")
+    await person.say("つらいです")
+    person.sees(HELP)
+
+
+async def test_a_trial_run_shows_the_consent_screen(teacher, workplace):
+    await teacher.tap("Trial run")
+    teacher.sees("those who run this check (now Operator)", "alerts Nurse")
+
+
+async def test_a_rating_shown_with_letters_takes_a_typed_letter(chat):
+    chat.skip_jobs("plan")
+    wordy = CHECK_TOML.replace("Often", "On nearly every one of the last fourteen days")
+    await chat.serve("check", read_exam(wordy.encode(), "check.toml").exam)
+    person = chat.person()
+    await person.say("/start check")
+    await person.tap("I agree")
+    await person.say("c")
+    person.sees("Question 2")
+
+
+async def test_an_alert_gives_the_time_in_its_readers_zone(teacher, worker, nurse):
+    await teacher.say("/teach")
+    await teacher.tap("Time zone", "Asia/Tokyo")
+    nurse.blocked = True
+    await go_to_safety_question(worker)
+    await worker.tap("Often")
+    teacher.sees("2027-01-15 17:00 (Asia/Tokyo)")
+
+
+async def test_nobody_is_reminded_of_a_check_past_its_deadline(chat, teacher, worker):
+    await worker.tap("I agree")
+    await finish(worker)
+    await teacher.tap("Rules", "Repeat", "30", "Deadline", "UTC", "In a week")
+    await chat.wait(31 * DAY)
+    assert "regular check-in" not in str(worker)
+
+
+async def test_a_replacements_keeping_time_is_adopted(teacher, workplace):
+    await teacher.tap("Edit", "Replace from a file")
+    await teacher.upload("check.toml", "keep_days = 60" + CHECK_TOML)
+    await teacher.tap("Publish")
+    teacher.sees("kept for 60 days")

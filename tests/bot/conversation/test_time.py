@@ -134,3 +134,38 @@ async def test_a_draft_is_handed_in_when_time_is_up(chat, teacher):
     await student.say("It is small.")
     await chat.wait(10 * MINUTE + 31)
     student.sees("Time is up", "handed in your essay")
+
+
+async def test_a_new_time_limit_does_not_end_an_attempt_begun_without_it(chat, teacher, student):
+    await student.tap("Week 1")
+    await chat.wait(DAY)
+    await teacher.tap("Rules", "Time limit", "10")
+    await answer(student, QUIZ, True)
+    student.sees("Question 2 of 4")
+
+
+async def test_a_longer_time_limit_reaches_an_attempt_under_way(teacher, student, ten_minutes):
+    await teacher.tap("Time limit", "20")
+    await answer(student, QUIZ, True)
+    student.sees("20 minutes left")
+
+
+async def test_an_extended_deadline_gives_back_no_used_time_and_reopens_nothing_closed(
+    chat, teacher, deadline, student
+):
+    await teacher.tap("Time limit", "45")
+    chat.now = DEADLINE - 40 * MINUTE
+    await student.tap("Week 1", "Begin")
+    await chat.wait(40 * MINUTE + 30)
+    await teacher.tap("Deadline", "End of tomorrow", "Back", "Close")
+    await student.tap("Week 1")
+    student.sees("is not open")
+    await teacher.tap("Open")
+    await student.tap("Week 1")
+    student.sees("· 5 minutes left")
+
+
+async def test_an_offset_is_shown_with_the_sign_that_was_typed(teacher, class_screen):
+    await teacher.tap("Rules", "Deadline")
+    await teacher.say("UTC+8")
+    teacher.sees("(UTC+08)")
