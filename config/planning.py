@@ -3,7 +3,7 @@
 from config.exam import Exam
 from config.modelling import build_model
 from engine.plan import Plan
-from engine.planner import SECONDS, is_tiny, make_plan, tiny_plan
+from engine.planner import SECONDS, is_exact_within, is_tiny, make_plan, tiny_plan
 from engine.policy import Policy
 from engine.progress import Progress, silent
 from engine.solution import Solution
@@ -30,6 +30,11 @@ def needs_plan(exam: Exam) -> bool:
         return False
     model = build_model(exam)
     return not (model.asks_everything or is_tiny(model))
+
+
+def worth_waiting_for(exam: Exam) -> bool:
+    """Whether the plan that the test needs will be exact, and take only a moment."""
+    return needs_plan(exam) and is_exact_within(build_model(exam), 3, WORKER_MEMORY)
 
 
 def load_policy(exam: Exam, plan: bytes | None) -> Policy:

@@ -56,6 +56,10 @@ def is_tiny(model: Model) -> bool:
     return plain and model.n_items <= _MOST_TINY_ITEMS and size_of(model).tiny
 
 
+def is_exact_within(model: Model, seconds: float, memory: float) -> bool:
+    return _fits(_as_planned(model), seconds, memory)
+
+
 def tiny_plan(model: Model) -> Plan:
     model = _as_planned(model)
     return Solver(model, size_of(model), MEMORY).solve().plan()

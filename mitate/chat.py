@@ -39,7 +39,7 @@ def chat(
     from config.settings import load_settings
 
     settings = load_settings()
-    start_logging(settings)
+    start_logging(settings, quiet=True)
     served = load_served(
         [test] if test else [], lambda exam: with_length(exam, questions, max_questions, cost, mean_questions)
     )

@@ -39,7 +39,5 @@ def serve(
     served = load_served(
         tests or [], lambda exam: with_length(exam, questions, max_questions, cost, mean_questions)
     )
-    main = service.serve(
-        settings, served, planned_first=bool(tests), own_worker=worker, take_over=take_over, seed=seed
-    )
+    main = service.serve(settings, served, own_worker=worker, take_over=take_over, seed=seed)
     run_service(main, seconds_to_stop=15)

@@ -31,11 +31,11 @@ class DiscreetFormatter(logging.Formatter):
         return "".join(_describe(ei[1])).rstrip() if ei[1] else ""
 
 
-def start_logging(settings: Settings) -> None:
+def start_logging(settings: Settings, *, quiet: bool = False) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(DiscreetFormatter(settings))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    logging.getLogger("bot").setLevel(logging.INFO)
+    logging.getLogger("bot").setLevel(logging.WARNING if quiet else logging.INFO)
     # It logs whole replies that it cannot parse, and raises the same faults for us to report.
     logging.getLogger("telegram").setLevel(logging.CRITICAL)
 

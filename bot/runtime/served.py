@@ -16,17 +16,20 @@ from bot.runtime.transactions import Transactor, transact
 from bot.store import Store
 from config.errors import InputError, fault
 from config.exam import Exam
+from config.planning import worth_waiting_for
 from config.readers import bundled_names, load_exam
 
 log = logging.getLogger(__name__)
 
-PLAN_SECONDS = 45
+PLAN_SECONDS = 20
 
 
 class Served(NamedTuple):
     name: str
     exam: Exam
     media: Mapping[str, bytes]
+    awaited: bool
+    """Its first question waits for its plan."""
 
 
 def load_served(tests: Sequence[str], with_length: Callable[[Exam], Exam]) -> list[Served]:
@@ -39,13 +42,14 @@ def load_served(tests: Sequence[str], with_length: Callable[[Exam], Exam]) -> li
         for skipped in reading.skipped:
             log.warning("Left out: %s", skipped.describe())
         exam = with_length(reading.exam) if reading.exam.items else reading.exam
-        served[name] = Served(name, exam, reading.media)
+        awaited = test not in bundled_names() and worth_waiting_for(exam)
+        served[name] = Served(name, exam, reading.media, awaited)
     return list(served.values())
 
 
 async def publish(store: Store, site: Site, tests: Sequence[Served]) -> None:
     await save_site(store, site)
-    for name, exam, media in tests:
+    for name, exam, media, _ in tests:
         await transact(store, site, partial(publish_served, name=name, exam=exam, media=media))
 
 
@@ -54,7 +58,7 @@ async def wait_for_plans(store: Store, site: Site, tests: Sequence[Served]) -> N
     transactor = Transactor(store, site)
 
     def all_ready(ledger: Ledger) -> bool:
-        return all(is_ready(ledger, test.name) for test in tests)
+        return all(is_ready(ledger, test.name) for test in tests if test.awaited)
 
     if await transactor.transact(all_ready):
         return

@@ -14,12 +14,20 @@ RESTORING = "runtime:restoring"
 """A key that is in the store from the start of a restore to its end."""
 
 
+def _disk_is_wiped(settings: Settings) -> bool:
+    if "DYNO" in os.environ:
+        return True
+    # These hosts can mount a volume, and whoever names a data folder is taken to have done so.
+    marks = ("FLY_APP_NAME", "RAILWAY_ENVIRONMENT_NAME", "RENDER_SERVICE_ID")
+    return any(mark in os.environ for mark in marks) and "mitate_data_dir" not in settings.model_fields_set
+
+
 async def risks(store: Store, settings: Settings) -> tuple[list[Fault], list[Fault]]:
     """What forbids serving from this store, and what only deserves a warning."""
     if await store.read([RESTORING]) != [None]:
         return [fault("runtime.half_restored")], []
     if isinstance(store, SqliteStore):
-        return [fault("runtime.disk_is_wiped")] if "DYNO" in os.environ else [], []
+        return [fault("runtime.disk_is_wiped")] if _disk_is_wiped(settings) else [], []
 
     server = await store.configuration()
     found: dict[str, Fault] = {}

@@ -51,25 +51,30 @@ async def test_odd_and_forged_updates_cost_no_question(api, deployment, store):
     bot = await deployment.serve(
         write_table(deployment.folder), "--questions", 4, "--no-worker", webhook=True
     )
-    ana, other = api.person("Ana"), api.person("Other")
-    start = ana.say("/start table")
-    question = await ana.hears("Question 1 of 4")
+    student, other = api.person(), api.person("Other")
+    start = student.say("/start table")
+    question = await student.hears("Question 1 of 4")
 
-    for oddity in (ana.sticker, ana.voice, lambda: ana.edit(start, "hm"), lambda: ana.say("<b>&what?")):
+    for oddity in (
+        student.sticker,
+        student.voice,
+        lambda: student.edit(start, "hm"),
+        lambda: student.say("<b>&what?"),
+    ):
         oddity()
-        await ana.hears("Question 1 of 4")
+        await student.hears("Question 1 of 4")
     other.say("/help")
     for data in (question.buttons["Right"], "a:::", "a:x:1:-1", "\x00"):
         other.tap_data(data)
-    ana.tap_data(question.buttons["Right"][:-1] + "9")
-    tap = {"id": "1", "from": ana.user, "chat_instance": "1", "data": question.buttons["Right"]}
+    student.tap_data(question.buttons["Right"][:-1] + "9")
+    tap = {"id": "1", "from": student.user, "chat_instance": "1", "data": question.buttons["Right"]}
     for headers in ({}, {"X-Telegram-Bot-Api-Secret-Token": "guess"}):
         forged = {"json": {"update_id": 1, "callback_query": tap}, "headers": headers}
         async with aiohttp.request("POST", f"http://127.0.0.1:{bot.port}/", **forged) as response:
             assert response.status == 403
 
     await api.acknowledged()
-    for person in (ana, other):
+    for person in (student, other):
         person.say("/nonsense")
         await person.hears("know that command")
     assert [attempt.answers for attempt in await stored(store, Attempt)] == [[]]

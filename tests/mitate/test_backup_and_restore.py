@@ -7,10 +7,10 @@ from tests.support.classroom import Student, audit
 
 async def test_a_running_bot_moves_to_redis_in_the_middle_of_a_test(api, deployment, redis_url):
     bot = await deployment.serve("paper", "--no-worker")
-    finished, ana = Student(api, seed=1), api.person("Ana")
+    finished, student = Student(api, seed=1), api.person()
     await finished.take("paper")
-    ana.say("/start paper")
-    await ana.hears("Question 1 of 4")
+    student.say("/start paper")
+    await student.hears("Question 1 of 4")
 
     assert (await deployment.run("backup", "all.backup")).status == 0
     assert stat.S_IMODE((deployment.folder / "all.backup").stat().st_mode) == 0o600
@@ -20,8 +20,8 @@ async def test_a_running_bot_moves_to_redis_in_the_middle_of_a_test(api, deploym
     assert (await deployment.run("restore", "all.backup")).status == 0
 
     await deployment.serve("paper", "--no-worker")
-    ana.tap("A")
-    await ana.hears("Question 2 of 4")
+    student.tap("A")
+    await student.hears("Question 2 of 4")
     async with await deployment.open_store() as store:
         assert await audit(store, [finished]) == (4, 0)
 

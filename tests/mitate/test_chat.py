@@ -2,7 +2,10 @@ import re
 
 from filelock import FileLock
 
+from bot.runtime.served import load_served
+from mitate.options import with_length
 from tests.support.paper import write_table
+from tests.support.people import write_sheet
 from tests.support.processes import free_port
 from tests.support.samples import QUIZ_CSV
 
@@ -52,3 +55,13 @@ async def test_an_instructors_file_goes_in_and_an_attachment_comes_out(deploymen
     assert "4 questions" in output
     [saved] = (deployment.folder / "data" / "terminal" / "files").iterdir()
     assert f"📎 {saved}" in output
+
+
+def test_only_a_quick_exact_plan_is_waited_for(tmp_path):
+    def awaited(items, questions):
+        rows = [[f"e{n}", 0.9 - n / 200, 0.5, 0.1 + n / 300] for n in range(items)]
+        table = write_sheet(tmp_path / "table.csv", ["item", "good", "fair", "poor"], rows)
+        return load_served([str(table)], lambda exam: with_length(exam, questions))[0].awaited
+
+    assert [awaited(8, 4), awaited(18, 8), awaited(60, 20)] == [False, True, False]
+    assert not any(test.awaited for test in load_served([], lambda exam: exam))

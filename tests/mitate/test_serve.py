@@ -23,9 +23,9 @@ def has_ended(pid):
 async def test_a_served_file_is_taken_across_a_kill_and_two_sigterms(api, deployment):
     (deployment.folder / "oral.csv").write_text(TABLE, "utf-8")
     bot = await deployment.serve("oral.csv", "--questions", "2")
-    ana = api.person("Ana")
-    ana.say("/start oral")
-    await ana.hears("Right")
+    student = api.person()
+    student.say("/start oral")
+    await student.hears("Right")
     assert {language for _, language in api.commands} == {"", "ja"}
     async with aiohttp.request("GET", f"http://127.0.0.1:{bot.port}/health") as response:
         assert (await response.json())["status"] == "ok"
@@ -35,10 +35,10 @@ async def test_a_served_file_is_taken_across_a_kill_and_two_sigterms(api, deploy
     await until(lambda: has_ended(worker), "the worker to follow its parent")
 
     bot = await deployment.serve("oral.csv", "--questions", "2", "--no-worker", webhook=True)
-    ana.tap("Right")
-    await ana.hears("Right")
-    ana.tap("Right")
-    await ana.hears("high")
+    student.tap("Right")
+    await student.hears("Right")
+    student.tap("Right")
+    await student.hears("high")
     bot.signal(signal.SIGTERM)
     await asyncio.sleep(0.01)
     assert (await bot.stop()).status == 0

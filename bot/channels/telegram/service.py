@@ -33,7 +33,6 @@ async def serve(
     settings: Settings,
     tests: Sequence[Served],
     *,
-    planned_first: bool,
     own_worker: bool,
     take_over: bool,
     seed: int | None,
@@ -60,8 +59,7 @@ async def serve(
         await publish(store, site, tests)
         if own_worker:
             await stack.enter_async_context(child_worker())
-        if planned_first:
-            await wait_for_plans(store, site, tests)
+        await wait_for_plans(store, site, tests)
 
         server.open(webhook.receive if webhook else None)
         if webhook:

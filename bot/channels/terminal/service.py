@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import tempfile
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -15,11 +16,10 @@ from bot.channels.terminal.outlook import coming_jobs, is_reply_owed, number_cou
 from bot.channels.terminal.screen import PERSON, Screen
 from bot.conversation.context import Site
 from bot.conversation.events import Command, Event, Happening
-from bot.conversation.ledger import Ledger
 from bot.conversation.publishing import is_ready, served_id
 from bot.runtime.child import child_worker
 from bot.runtime.dispatcher import Dispatcher
-from bot.runtime.served import Served, publish
+from bot.runtime.served import Served, publish, wait_for_plans
 from bot.runtime.transactions import Transactor
 from bot.store import Store, open_store
 from config.catalogue import Language
@@ -74,9 +74,8 @@ async def chat(
         terminal = _Terminal(store, site, usual / "files", language, seed, start_worker)
         if folder != usual and not temporary:
             terminal.screen.note("second_terminal")
-        # A person would rather start at once; a script would rather get the same questions every time.
-        if named and (seed is not None or not terminal.interactive):
-            await terminal.wait_for_plan(tests[0].name)
+        if tests[0].awaited:
+            await terminal.wait_for_plan(tests[0])
         await terminal.converse(Command(name="start", argument=tests[0].name if named else ""))
 
 
@@ -98,14 +97,11 @@ class _Terminal:
         self._dispatcher = Dispatcher(store, self.screen, site, seed=seed)
         self._start_worker: Callable[[], Awaitable[None]] | None = start_worker
 
-    async def wait_for_plan(self, name: str) -> None:
-        def ready(ledger: Ledger) -> bool:
-            return is_ready(ledger, name)
-
-        async def solving() -> bool:
-            return not await self._reader.transact(ready) and bool(await coming_jobs(self._store))
-
-        await self._work_while(solving, "solving")
+    async def wait_for_plan(self, test: Served) -> None:
+        if not await self._reader.transact(partial(is_ready, name=test.name)):
+            self.screen.note("solving")
+            await self._need_worker()
+            await wait_for_plans(self._store, self._reader.site, [test])
 
     async def converse(self, opening: Command) -> None:
         self.screen.note("how")
@@ -154,24 +150,21 @@ class _Terminal:
             await asyncio.wait([reading])
 
     async def _await_replies(self) -> None:
-        async def owed() -> bool:
-            # A job's result may ask for another job, so look again once it has been taken in.
-            if await is_reply_owed(self._store):
-                return True
-            await self._dispatcher.run_until_idle()
-            return await is_reply_owed(self._store)
-
-        await self._work_while(owed, "waiting")
-
-    async def _work_while(self, unfinished: Callable[[], Awaitable[bool]], remark: str) -> None:
-        remark_at: float | None = time.monotonic() + _SECONDS_BEFORE_REMARK
-        while await unfinished():
+        remark_at = time.monotonic() + _SECONDS_BEFORE_REMARK
+        while await self._is_reply_owed():
             await self._need_worker()
-            if remark_at and time.monotonic() > remark_at:
-                remark_at = None
-                self.screen.note(remark)
+            if time.monotonic() > remark_at:
+                remark_at = math.inf
+                self.screen.note("waiting")
             await asyncio.sleep(_POLL_SECONDS)
             await self._dispatcher.run_until_idle()
+
+    async def _is_reply_owed(self) -> bool:
+        if await is_reply_owed(self._store):
+            return True
+        # A job may have just ended, and its result may ask for another.
+        await self._dispatcher.run_until_idle()
+        return await is_reply_owed(self._store)
 
     async def _need_worker(self) -> None:
         if start := self._start_worker:

@@ -38,6 +38,11 @@ async def test_a_redis_that_would_lose_data_is_refused(tmp_path, arguments, acce
 
 async def test_the_embedded_store_is_refused_where_the_disk_is_wiped(tmp_path, monkeypatch):
     assert await judged(mitate_data_dir=tmp_path) == [[], []]
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.delenv("MITATE_DATA_DIR", raising=False)
+    monkeypatch.setenv("FLY_APP_NAME", "mitate")
+    assert await judged() == [["disk_is_wiped"], []]
+    assert await judged(mitate_data_dir=tmp_path) == [[], []]
     monkeypatch.setenv("DYNO", "web.1")
     assert await judged(mitate_data_dir=tmp_path) == [["disk_is_wiped"], []]
 

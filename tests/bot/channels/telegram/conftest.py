@@ -16,7 +16,7 @@ async def client(settings):
 
 
 @pytest.fixture
-def ana(api):
-    person = api.person("Ana")
+def student(api):
+    person = api.person()
     person.started = True
     return person

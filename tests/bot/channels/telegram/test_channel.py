@@ -44,62 +44,66 @@ def picture(width, height):
     return file.getvalue()
 
 
-async def test_styles_land_on_the_right_letters_after_emoji(channel, ana):
+async def test_styles_land_on_the_right_letters_after_emoji(channel, student):
     html = "😀 <b>太字 <i>😀</i></b> &lt;b&gt; <code>x &amp; y</code>"
-    await channel.send(parcel(ana, html))
-    [shown] = ana.log
+    await channel.send(parcel(student, html))
+    [shown] = student.log
     assert shown.text == "😀 太字 😀 <b> x & y"
     assert styles(shown) == [("bold", 3, 5), ("italic", 6, 2), ("code", 13, 5)]
 
 
-async def test_a_long_message_is_split_with_its_buttons_last_and_a_retry_repeats_no_part(api, channel, ana):
-    await channel.send(parcel(ana, "old"))
+async def test_a_long_message_is_split_with_its_buttons_last_and_a_retry_repeats_no_part(
+    api, channel, student
+):
+    await channel.send(parcel(student, "old"))
     api.fail("sendMessage")
-    await channel.send(parcel(ana, "😀" * 5000, buttons=BUTTONS, replaces=1))
-    assert [(len(shown.text), list(shown.buttons)) for shown in ana.messages.values()] == [
+    await channel.send(parcel(student, "😀" * 5000, buttons=BUTTONS, replaces=1))
+    assert [(len(shown.text), list(shown.buttons)) for shown in student.messages.values()] == [
         (2048, []),
         (2048, []),
         (904, ["A"]),
     ]
 
 
-async def test_an_edit_that_changes_nothing_succeeds_and_one_that_cannot_be_made_is_sent(channel, ana):
+async def test_an_edit_that_changes_nothing_succeeds_and_one_that_cannot_be_made_is_sent(channel, student):
     for html, replaces in (("one", None), ("two", 1), ("two", 1), ("three", 99)):
-        await channel.send(parcel(ana, html, replaces=replaces))
-    assert [shown.text for shown in ana.messages.values()] == ["two", "three"]
+        await channel.send(parcel(student, html, replaces=replaces))
+    assert [shown.text for shown in student.messages.values()] == ["two", "three"]
 
 
 @pytest.mark.parametrize(
     "how", [{"status": 500}, {"cut": True}, {"hang": 1}, {"status": 429, "retry_after": 1}]
 )
-async def test_a_passing_failure_is_tried_again(api, channel, ana, how, monkeypatch):
+async def test_a_passing_failure_is_tried_again(api, channel, student, how, monkeypatch):
     monkeypatch.setattr(request, "READ_SECONDS", 0.5)
     api.fail("sendMessage", **how)
-    await channel.send(parcel(ana, "hello"))
-    assert {shown.text for shown in ana.log} == {"hello"}
+    await channel.send(parcel(student, "hello"))
+    assert {shown.text for shown in student.log} == {"hello"}
     assert api.calls["sendMessage"] >= 2
 
 
-async def test_an_outage_of_all_telegram_loses_no_message(api, channel, ana):
+async def test_an_outage_of_all_telegram_loses_no_message(api, channel, student):
     api.fail("sendMessage", times=3 * channel_module.MOST_STRIKES)
-    await channel.send(parcel(ana, "hello"))
-    assert len(ana.log) == 1
+    await channel.send(parcel(student, "hello"))
+    assert len(student.log) == 1
 
 
-async def test_a_message_that_keeps_failing_while_others_go_is_given_up(api, channel, ana):
+async def test_a_message_that_keeps_failing_while_others_go_is_given_up(api, channel, student):
     api.chaos = lambda method: Fault(500) if method == "sendAudio" else None
-    doomed = asyncio.create_task(channel.send(parcel(ana, attachment=Attachment(media="audio", remote="a"))))
+    doomed = asyncio.create_task(
+        channel.send(parcel(student, attachment=Attachment(media="audio", remote="a")))
+    )
     while not doomed.done():
-        await channel.send(parcel(ana, "fine"))
+        await channel.send(parcel(student, "fine"))
     with pytest.raises(NetworkError):
         await doomed
 
 
-async def test_somebody_who_blocked_the_bot_or_never_met_it_is_undeliverable(api, channel, ana):
-    ana.block()
+async def test_somebody_who_blocked_the_bot_or_never_met_it_is_undeliverable(api, channel, student):
+    student.block()
     unknown = api.person()
     del api.chats[unknown.id]
-    for person in (ana, api.person(), unknown):
+    for person in (student, api.person(), unknown):
         with pytest.raises(Undeliverable):
             await channel.send(parcel(person, "hello", replaces=1))
     assert api.calls["sendMessage"] == 0
@@ -122,29 +126,33 @@ async def test_a_picture_is_uploaded_once_for_a_whole_class(api, channel):
         assert (str(person.log[0]), styles(person.log[0])) == ("<photo 図.png> Q [A]", [("bold", 0, 1)])
 
 
-async def test_a_long_caption_follows_its_picture_and_a_refused_picture_goes_as_a_file(channel, ana):
+async def test_a_long_caption_follows_its_picture_and_a_refused_picture_goes_as_a_file(channel, student):
     attachment = Attachment(media="photo", blob="a", name='tall "one".png')
-    await channel.send(parcel(ana, "x" * 1025, attachment=attachment, buttons=BUTTONS, blob=picture(1, 100)))
-    assert list(map(str, ana.log)) == ["<document tall _one_.png> ", "x" * 1025 + " [A]"]
+    await channel.send(
+        parcel(student, "x" * 1025, attachment=attachment, buttons=BUTTONS, blob=picture(1, 100))
+    )
+    assert list(map(str, student.log)) == ["<document tall _one_.png> ", "x" * 1025 + " [A]"]
 
 
-async def test_a_question_still_goes_when_its_picture_cannot(channel, ana):
-    await channel.send(parcel(ana, "Q", attachment=Attachment(media="photo", remote="gone"), buttons=BUTTONS))
-    [shown] = ana.log
+async def test_a_question_still_goes_when_its_picture_cannot(channel, student):
+    await channel.send(
+        parcel(student, "Q", attachment=Attachment(media="photo", remote="gone"), buttons=BUTTONS)
+    )
+    [shown] = student.log
     assert "could not be sent" in shown.text
     assert str(shown).endswith("Q [A]")
 
 
-async def test_a_toast_is_cut_to_fit_and_one_too_late_is_let_go(api, channel, ana):
+async def test_a_toast_is_cut_to_fit_and_one_too_late_is_let_go(api, channel, student):
     api.fail("answerCallbackQuery")
-    await channel.toast(api.open_tap(ana), "😀" * 200)
+    await channel.toast(api.open_tap(student), "😀" * 200)
     await channel.toast("expired", "late")
-    assert ana.toasts == ["😀" * 99 + "…"]
+    assert student.toasts == ["😀" * 99 + "…"]
 
 
-async def test_downloads_are_limited_and_their_faults_named(client, ana):
-    file_id = ana.upload("a.csv", b"x" * 2000)["message"]["document"]["file_id"]
-    huge_id = ana.upload("b.csv", bytes(21 * 2**20))["message"]["document"]["file_id"]
+async def test_downloads_are_limited_and_their_faults_named(client, student):
+    file_id = student.upload("a.csv", b"x" * 2000)["message"]["document"]["file_id"]
+    huge_id = student.upload("b.csv", bytes(21 * 2**20))["message"]["document"]["file_id"]
     assert await client.download(file_id, 2000) == b"x" * 2000
     for wanted, cause in ((file_id, "larger than"), (huge_id, "larger than"), ("gone", "no longer")):
         with pytest.raises(InputError, match=cause):

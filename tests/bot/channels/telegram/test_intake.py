@@ -58,54 +58,54 @@ def bot(store, channel, duties):
     return lambda: running(Dispatcher(store, channel, SITE, step=echo).run(*duties))
 
 
-async def test_a_repeated_update_counts_once_and_a_reused_id_is_no_repeat(api, ana, bot):
+async def test_a_repeated_update_counts_once_and_a_reused_id_is_no_repeat(api, student, bot):
     async with bot():
-        first = ana.say("a")
+        first = student.say("a")
         api.updates.deliver(first)
         await api.acknowledged()
         api.updates.deliver(first)
         await api.acknowledged()
         api.updates.next_id = first["update_id"] - 1
-        ana.say("b")
-        ana.say("c")
-        await ana.hears("c")
-    assert [shown.text for shown in ana.log] == ["1 a", "2 b", "3 c"]
+        student.say("b")
+        student.say("c")
+        await student.hears("c")
+    assert [shown.text for shown in student.log] == ["1 a", "2 b", "3 c"]
 
 
-async def test_nothing_is_acknowledged_while_the_store_refuses_it(api, ana, bot, shared_redis, store):
+async def test_nothing_is_acknowledged_while_the_store_refuses_it(api, student, bot, shared_redis, store):
     async with bot():
-        ana.say("a")
-        await ana.hears("1 a")
+        student.say("a")
+        await student.hears("1 a")
         await api.acknowledged()
         shared_redis.client.config_set("maxmemory", 1)
         try:
-            ana.say("b")
+            student.say("b")
             await until(lambda: store.stalled_seconds > 0.5)
             assert len(api.updates.pending) == 1
         finally:
             shared_redis.client.config_set("maxmemory", 0)
-        await ana.hears("2 b")
+        await student.hears("2 b")
 
 
-async def test_a_flood_gets_one_warning_and_spares_others(api, ana, bot):
+async def test_a_flood_gets_one_warning_and_spares_others(api, student, bot):
     async with bot():
         for _ in range(50):
-            ana.say("spam")
+            student.say("spam")
         await api.acknowledged()
         ben = api.person()
         ben.say("hello")
         await ben.hears("1 hello")
-        await until(lambda: len(ana.log) == 21)
-    assert sum("faster than" in shown.text for shown in ana.log) == 1
+        await until(lambda: len(student.log) == 21)
+    assert sum("faster than" in shown.text for shown in student.log) == 1
 
 
-async def test_polling_outlasts_errors_and_knows_when_it_could_not_hear(api, ana, client, intake, store):
+async def test_polling_outlasts_errors_and_knows_when_it_could_not_hear(api, student, client, intake, store):
     poller = Poller(client, intake)
     api.fail("getUpdates", 409)
     api.fail("getUpdates", cut=True)
     async with running(poller.listen()):
         await until(lambda: poller.deaf_since)
-        ana.say("a")
+        student.say("a")
         await api.acknowledged()
     assert poller.deaf_since is None
     assert await store.count(INBOX) == 1
@@ -119,9 +119,9 @@ async def test_polling_deletes_a_webhook_only_when_told_to(api, client, intake, 
     assert not api.updates.webhook
 
 
-async def test_the_webhook_wants_its_secret_and_health_shows_the_queue(api, ana, store, webhook_url):
+async def test_the_webhook_wants_its_secret_and_health_shows_the_queue(api, student, store, webhook_url):
     header, secret = "X-Telegram-Bot-Api-Secret-Token", api.updates.webhook["secret_token"]
-    update = {"update_id": 1, "message": ana.envelope(1, ana.user) | {"text": "a"}}
+    update = {"update_id": 1, "message": student.envelope(1, student.user) | {"text": "a"}}
     async with aiohttp.ClientSession(webhook_url) as http:
         for headers in ({}, {header: secret[:-1]}, {header: "é"}):
             assert (await http.post("/hook", json=update, headers=headers)).status == 403
