@@ -54,16 +54,27 @@ class Approximation:
         nodes = int(min(self._rows * _SEARCHING, self._memory / _BYTES_A_NODE))
         search = Search(model, cost, reaching, nodes, self._seed, part(progress, 0.05, 0.65))
         solve = cache(search.solve)
-        start = cost
+        start, like = cost, None
         if rules.mean is not None and not rules.randomised:
-            start = _cost_for(rules.mean, lambda cost: solve(cost).questions, cost / 3, cost * 3, steps=7)
-        found = self._settle("search", lambda cost: self._adapt(solve(cost).plan), start, share=0.6)
+            start = _cost_for(
+                rules.mean, lambda cost: solve(cost, None).questions, cost / 3, cost * 3, steps=6
+            )
+            if solve(start, None).questions < _CLOSE_ENOUGH * rules.mean:
+                # One decision near the start can move the mean by half a question. Fill that gap further on.
+                like = solve(start, None)
+                start = _cost_for(
+                    rules.mean, lambda cost: solve(cost, like).questions, start / 2, start, steps=5
+                )
+        found = self._settle("search", lambda cost: self._adapt(solve(cost, like).plan), start, share=0.6)
         progress(0.85)
 
         plain = self._measure("one-step", self._one_step(cost), found.cost, share=0.4)
-        if plain.expected_loss < found.expected_loss and rules.mean is not None:
-            plain = self._settle("one-step", self._one_step, cost, share=0.6)
-        return plain if plain.performance.loss(found.cost) < found.expected_loss else found
+        if found.expected_loss <= plain.expected_loss:
+            return found
+        if rules.mean is None:
+            return plain
+        plain = self._settle("one-step", self._one_step, cost, share=0.6)
+        return min(found, plain, key=lambda solution: solution.performance.risk)
 
     def _one_step(self, cost: float) -> Plan:
         return self._adapt(Plan(self._model.n_items, default_thresholds(self._model, cost)))

@@ -134,7 +134,7 @@ class Model:
     @cached_property
     def warm_up(self) -> int:
         room = min(self.most, int(self.rules.mean or self.most)) - len(self.held_back)
-        return min(self.rules.warm_up, room) if self.held_back else 0
+        return min(self.rules.warm_up, room) if self.held_back and not self.asks_everything else 0
 
     @cached_property
     def log_prior(self) -> Floats:

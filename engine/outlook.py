@@ -17,7 +17,7 @@ _TINY = 1e-300
 _MOST_FREQUENCIES = 1024
 _FEWEST_FREQUENCIES = 24
 _LARGEST_TABLE = 3_000_000
-_LARGEST_DOUBLE_TABLE = 40_000
+_LARGEST_DOUBLE_TABLE = 30_000
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Forecaster:
     """Computes outlooks as matrix products, so that one row and a hundred thousand take the same path."""
 
     def __init__(self, model: Model, *, sharp: bool = False) -> None:
-        """`sharp` keeps long totals exact, with tables too large for a chat."""
+        """`sharp` is for measuring: long totals stay exact, and short ones get double precision."""
         self._model, self._sharp = model, sharp
         self._by_state = np.ascontiguousarray(model.probabilities.transpose(2, 1, 0)).reshape(
             model.n_states, -1
@@ -111,9 +111,8 @@ class _Totals:
         count = min(self._period // 2 + 1, _MOST_FREQUENCIES, self._period if sharp else affordable)
         self._angles = 2 * np.pi * np.arange(count) / self._period
         self.width = 2 * count * model.n_states
-        self._dtype: type[np.floating] = (
-            np.float64 if 2 * count * model.probabilities.size <= _LARGEST_DOUBLE_TABLE else np.float32
-        )
+        double = sharp and self.width * model.n_items <= _LARGEST_DOUBLE_TABLE
+        self._dtype: type[np.floating] = np.float64 if double else np.float32
 
         at_least = np.arange(self._period) >= model.step_cuts[:, None]
         self._tails = np.fft.rfft(at_least, axis=1)[:, :count] / self._period

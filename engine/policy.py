@@ -50,6 +50,11 @@ class Policy:
         self._items = np.arange(model.n_items)
         self._has_classes = bool((model.classes != self._items).any())
 
+    @property
+    def is_random(self) -> bool:
+        """Whether the seed matters."""
+        return not self.model.asks_everything and (self._has_classes or self.model.rules.randomised)
+
     @cached_property
     def forecaster(self) -> Forecaster:
         return Forecaster(self._model)

@@ -29,6 +29,7 @@ _HOPELESS = 0.125
 _LEAST_WIDTH = 48
 _LEAST_TO_FIT = 40
 _UNREACHED = 1e-7
+_COMMON = 0.03
 _LEVELS_AS_FEATURES = 4
 _RIDGE = 0.03
 
@@ -56,11 +57,13 @@ class _Layer:
     child: Ints
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Found:
     plan: Plan
     questions: float
     """A rough mean length, good enough to steer the cost by."""
+    common: list[tuple[Ints, Ints]]
+    """By layer, the sets of answers that many people reach, and the question taken at each."""
 
 
 class Search:
@@ -153,7 +156,8 @@ class Search:
         features = _features(outlook, gain, top[:, : max(left, 1)].mean(axis=1), self._cost)
         return outlook.weights, outlook.risk, value, features, open_.may_stop, settled, choices, shares
 
-    def solve(self, cost: float) -> Found:
+    def solve(self, cost: float, like: Found | None = None) -> Found:
+        """With `like`, keep its commonest decisions, so that length moves with cost in small steps."""
         thresholds = default_thresholds(self._model, cost)
         # Columns: expected loss from here, and questions still to come.
         values = np.zeros((0, 2))
@@ -179,17 +183,24 @@ class Search:
             guess = _regress(layer, followed, asking[starts], cost)
             values = np.where(going[:, None], guess, stopping)
             going = ~layer.may_stop[followed] | (asking[best, 0] < layer.risk[followed]) | (cost == 0)
-            values[followed] = np.where(going[:, None], asking[best], stopping[followed])
             taken[followed[going]] = best[going]
-        return Found(self._table(chosen[::-1], thresholds), float(values[0, 1]))
+            if like:
+                taken[like.common[asked][0]] = like.common[asked][1]
+            values[followed] = np.where(
+                taken[followed, None] == STOP, stopping[followed], asking[taken[followed]]
+            )
+        plan, common = self._table(chosen[::-1], thresholds)
+        return Found(plan, float(values[0, 1]), common)
 
-    def _table(self, chosen: list[Ints], thresholds: Floats) -> Plan:
+    def _table(self, chosen: list[Ints], thresholds: Floats) -> tuple[Plan, list[tuple[Ints, Ints]]]:
         """Only the decisions that can be reached and that one-step choice would not make by itself."""
-        keys, decisions = [], []
+        keys, decisions, common = [], [], []
         mass = np.ones(1)
         for asked, (layer, taken) in enumerate(zip(self._layers[:-1], chosen, strict=False)):
             reached = np.unique(layer.parent)
             reached = reached[mass[reached] > _UNREACHED]
+            crowded = reached[mass[reached] > _COMMON]
+            common.append((crowded, taken[crowded]))
             decided = np.where(taken == STOP, STOP, layer.item[taken])[reached]
             enough = layer.worth[reached] <= thresholds[asked]
             unaided = np.where(enough & layer.may_stop[reached], STOP, layer.first_choice[reached])
@@ -198,7 +209,7 @@ class Search:
             decisions.append(decided[differs])
             flow = np.where(taken[layer.parent] == np.arange(len(layer.parent)), mass[layer.parent], 0)
             mass = np.bincount(layer.child, flow[layer.question] * layer.chance).astype(float)
-        return Plan.of(self._model, thresholds, keys, decisions)
+        return Plan.of(self._model, thresholds, keys, decisions), common
 
 
 def _features(outlook: Outlook, gain: Floats, next_gains: Floats, cost: float) -> Floats:

@@ -1,6 +1,7 @@
 """What length buys, and what each rule costs."""
 
 from dataclasses import dataclass
+from math import hypot
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ class Price:
     """A field of `Rules`."""
     error: float
     questions: float
+    error_standard_error: float
     exact: bool
 
 
@@ -51,6 +53,7 @@ def prices(
             rule,
             solution.expected_error - without.expected_error,
             solution.expected_questions - without.expected_questions,
+            hypot(solution.performance.error_spread, without.performance.error_spread),
             solution.exact and without.exact,
         )
         for rule, without in zip(rules, lifted, strict=True)

@@ -49,6 +49,7 @@ def summary(
         "questions_standard_error": performance.questions_spread,
         "max_exposure": float(performance.exposure.max()),
         "provisional": is_provisional(exam),
+        "random": policy.is_random,
         "prices": [asdict(price) for price in prices],
     }
     if after is not None:
@@ -61,8 +62,7 @@ def summary(
 def describe(exam: Exam, fields: dict[str, Any], tree: Node) -> str:
     def figure(name: str, digits: int) -> str:
         spread = fields[f"{name}_standard_error"]
-        value: float = fields[f"expected_{name}"]
-        return f"{value:.{digits}g}" + (f" ± {spread:.1g}" if spread else "")
+        return f"{fields[f'expected_{name}']:.{4 if spread else digits}g}{_give_or_take(spread)}"
 
     lines = [
         f"{exam.title}: {len(exam.items)} items, {len(levels_of(exam))} levels",
@@ -78,15 +78,22 @@ def describe(exam: Exam, fields: dict[str, Any], tree: Node) -> str:
         lines.append("These figures are provisional: they rest on judgement or on little data.")
     lines += [
         f"Price of {_RULES[price['rule']]}: {'' if price['exact'] else 'about '}"
-        f"{price['error']:+.4f} in error, {price['questions']:+.2f} in questions"
+        f"{price['error']:+.4f}{_give_or_take(price['error_standard_error'])} in error,"
+        f" {price['questions']:+.2f} in questions"
         for price in fields["prices"]
     ]
     if "posterior" in fields:
         shares = ", ".join(f"{name} {share:.1%}" for name, share in fields["posterior"].items())
         lines.append(f"After these answers: {fields['level']} ({shares})")
+    if fields["random"]:
+        lines.append("Some items are drawn at random. Below are one person's draws; --seed gives another's.")
     if fields["method"] != "full form" or "posterior" in fields:
         lines += ["", _decision(exam, tree), *_branches(exam, tree, "")]
     return "\n".join(lines)
+
+
+def _give_or_take(standard_error: float) -> str:
+    return f" ± {standard_error:.1g}" if standard_error else ""
 
 
 def verdict(exam: Exam, node: Node) -> str:

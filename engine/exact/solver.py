@@ -173,12 +173,12 @@ class Solver:
     def _break_ties(self, rows: Ints, tied: Flags) -> Ints:
         """The earliest item, though one that is always asked comes last.
 
-        When questions are free, a useless one can tie with the best, so there the most informative wins.
+        With free questions, a useless one ties with the best and delays the end: the most informative wins.
         """
         model = self._model
         merit = np.full(rows.shape, 1000.0)
         merit[:, model.held_back] /= 2
-        if self._bank.cost == 0:
+        if self._bank.cost == 0 and model.least < model.most:
             doubtful = np.flatnonzero(tied.sum(axis=1) > 1)
             for batch in self._forecaster.batches(doubtful):
                 merit[batch] += self._forecaster.outlook(rows[batch]).gains.round(9)

@@ -81,7 +81,7 @@ def test_chances_of_inclusion_are_capped_and_add_up():
 def test_a_mean_length_is_kept_and_nearly_used_up(rules):
     model = banded(40, 2, [20], mean=9, **rules)
     solution = make_plan(model, **BUDGET)
-    assert 8 < evaluate(Policy(model, solution.plan), 4000, seed=1).questions < 9.1
+    assert 8.4 < evaluate(Policy(model, solution.plan), 4000, seed=1).questions < 9.1
 
 
 def test_exposure_is_limited_and_has_a_price():

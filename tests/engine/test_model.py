@@ -66,7 +66,7 @@ def test_the_posterior_equals_enumeration(seed):
     ("model", "tolerance"),
     [
         (table(PAPER), 1e-12),
-        (banded(9, 4, [5, 10]), 1e-9),
+        (banded(9, 4, [5, 10]), 1e-5),
         (banded(100, 2, [50]), 1e-5),
         (banded(300, 2, [150], 40), 2e-3),
     ],

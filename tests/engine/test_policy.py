@@ -41,7 +41,7 @@ def test_declining_and_taking_answers_back_still_ends_within_the_rules(seed):
 
 
 def test_a_full_form_keeps_the_authors_order():
-    model = table(PAPER[[4, 4, 0, 7, 4]], least=5, explore=0.5)
+    model = table(PAPER[[4, 4, 0, 7, 4]], least=5, explore=0.5, always=(0,), warm_up=2)
     assert list(sit(Policy(model), lambda item: None if item == 1 else 1, seed=3)) == [0, 1, 2, 3, 4]
 
 
