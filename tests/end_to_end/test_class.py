@@ -80,7 +80,7 @@ async def test_a_quiz_goes_from_xlsx_to_export_to_recalibration(api, deployment)
     assert (await tap(teacher, "Chart", "<photo")).file.content.startswith(b"\x89PNG")
 
     await tap(teacher, "shorten the test", "first attempts of 40 people")
-    await teacher.hears("[Publish]", within=180)
+    await teacher.hears("[Publish]", within=120)
     await tap(teacher, "Publish", "?start=t_")
     assert await take(api.person("Account 41"), link, "41", [1] * ITEMS) < ITEMS
     await tap(teacher, "Results", "40 attempts took an earlier version")
