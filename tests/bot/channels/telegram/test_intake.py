@@ -92,9 +92,9 @@ async def test_a_flood_gets_one_warning_and_spares_others(api, student, bot):
         for _ in range(50):
             student.say("spam")
         await api.acknowledged()
-        ben = api.person()
-        ben.say("hello")
-        await ben.hears("1 hello")
+        other = api.person()
+        other.say("hello")
+        await other.hears("1 hello")
         await until(lambda: len(student.log) == 21)
     assert sum("faster than" in shown.text for shown in student.log) == 1
 
