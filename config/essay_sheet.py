@@ -1,6 +1,7 @@
 """Sheets of essays, graded or not, with English or Japanese headings."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -125,8 +126,13 @@ def scale_of(table: Table, essays: Sequence[SheetEssay]) -> Scale:
     return low, max(high, low + 1)
 
 
+def prompt_id(text: str) -> str:
+    """One spelling for an id, which some programs write as 1.0. The ids 1.1 and 1.10 stay apart."""
+    return re.sub(r"^(\d+)\.0$", r"\1", narrow(text))
+
+
 def _essay(table: Table, row: Row, grade: float | None) -> SheetEssay:
-    prompt, question = narrow(table.get(row, "prompt")), table.get(row, "question")
+    prompt, question = prompt_id(table.get(row, "prompt")), table.get(row, "question")
     return SheetEssay(
         row=row.number,
         text=table.get(row, "text"),

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from scoring.auto.features import Features
-from scoring.auto.kernels import USUAL_NOISE, covariance, usual_kernels
+from scoring.auto.kernels import covariance, usual_kernels
 from scoring.batch import Batch
 from scoring.encoder import Encoder
 
 _LARGEST_POOL = 2000
+_NOISE = 0.2  # The share of a grade that no other essay could foretell.
 
 
 def choose_next(
@@ -42,14 +43,14 @@ def _most_telling(batch: Batch, open_count: int, count: int) -> list[int]:
     _, blocks = Features.fit(batch)
     joint = covariance(usual_kernels(blocks), blocks, blocks)
     doubt, across = joint[:open_count, :open_count], joint[open_count:, :open_count]
-    settled = joint[open_count:, open_count:] + USUAL_NOISE * np.eye(len(across))
+    settled = joint[open_count:, open_count:] + _NOISE * np.eye(len(across))
     doubt = (doubt - across.T @ np.linalg.solve(settled, across)).astype(np.float32)
     chosen: list[int] = []
     for _ in range(min(count, open_count)):
         own = doubt.diagonal()
-        gain = (np.einsum("ij,ij->i", doubt, doubt) - own**2) / (own + USUAL_NOISE)
+        gain = (np.einsum("ij,ij->i", doubt, doubt) - own**2) / (own + _NOISE)
         gain[chosen] = -np.inf
         best = int(gain.argmax())
         chosen.append(best)
-        doubt -= np.outer(doubt[best], doubt[best] / (own[best] + USUAL_NOISE))
+        doubt -= np.outer(doubt[best], doubt[best] / (own[best] + _NOISE))
     return chosen

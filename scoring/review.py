@@ -13,6 +13,7 @@ from scoring.word_order import WordOrder
 class Reason(StrEnum):
     UNCERTAIN = "uncertain"
     WEAK_SCORER = "weak_scorer"
+    NO_REFERENCE = "no_reference"
     EMPTY = "empty"
     WRONG_LANGUAGE = "wrong_language"
     OFF_TOPIC = "off_topic"
@@ -22,7 +23,7 @@ class Reason(StrEnum):
     UNUSUAL_LENGTH = "unusual_length"
 
 
-UNSCORABLE = frozenset({Reason.WEAK_SCORER, Reason.EMPTY, Reason.WRONG_LANGUAGE})
+UNSCORABLE = frozenset({Reason.WEAK_SCORER, Reason.NO_REFERENCE, Reason.EMPTY, Reason.WRONG_LANGUAGE})
 
 _FOLDS = 5
 _JUDGED_FROM = 6  # Words. Fewer say little about their language.
@@ -77,14 +78,15 @@ class Usual(Part, frozen=True):
         for_high = min(_floor(on_topic, 4), float(np.median(on_topic)) - 0.2)
         written, shuffled = _held_out_measures(codes)
         known, common, fluency = written[good].T
-        half_way = np.median(shuffled[good, 2]) / 2 + np.median(fluency) / 2
+        # Shuffled essays vary less than real ones, so the line between them lies nearer to the shuffled.
+        between = 0.63 * float(np.median(shuffled[good, 2])) + 0.37 * float(np.median(fluency))
         return cls(
             order=WordOrder.fit(codes),
             topic=unit_rows(total),
             least_on_topic=(min(for_high, max(for_high - 0.4, 0.1)), for_high),
             least_known=min(0.4 * float(np.median(known)), _floor(known, 3)),
             least_common=min(0.5 * float(np.median(common)), _floor(common, 2)),
-            least_fluency=min(half_way, _floor(fluency, 1.5)),
+            least_fluency=min(between, _floor(fluency, 1.5)),
             least_variety=min(0.6, float(np.quantile([_variety(essay) for essay in codes], 0.03))),
             longest=max(map(len, batch.texts)),
         )

@@ -51,6 +51,8 @@ class Scorer(Part, frozen=True):
     encoder_revision: str
     prompt: str
     reference: str
+    needs_reference: bool
+    """Every graded essay had a reference answer, so an essay without one cannot be judged."""
     texts: list[str]
     grades: Array
     gists: Array
@@ -114,7 +116,8 @@ class Scorer(Part, frozen=True):
         raw = self.model.predict(batch).round(8)
         calibration, results = self.calibration, []
         scores = calibration.scores(raw)
-        for score, chances, risk, reasons in zip(
+        for reference, score, chances, risk, reasons in zip(
+            batch.references,
             scores.tolist(),
             calibration.chances(raw),
             calibration.risks(raw),
@@ -123,6 +126,8 @@ class Scorer(Part, frozen=True):
             ),
             strict=True,
         ):
+            if self.needs_reference and not reference:
+                reasons.append(Reason.NO_REFERENCE)
             if UNSCORABLE.intersection(reasons):
                 results.append(Result(None, {}, 0.0, None, tuple(reasons)))
                 continue

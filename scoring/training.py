@@ -18,8 +18,8 @@ from scoring.recipes import Recipe, Scale
 from scoring.review import Usual
 from scoring.scorer import Scorer
 
-_UNCERTAIN_SHARE = 0.16  # With the odd essays, about a fifth are flagged.
-_NEGLIGIBLE_RISK = 0.01
+_UNCERTAIN_SHARE = 0.21  # At most: an easy prompt has few essays above the negligible risk.
+_NEGLIGIBLE_RISK = 0.025
 
 
 def _merge_repeats(batch: Batch, grades: Sequence[float]) -> tuple[list[int], Floats]:
@@ -67,6 +67,7 @@ def train(
         encoder_revision=encoder.revision,
         prompt=prompt,
         reference=references.pop() if len(references) == 1 else "",
+        needs_reference=recipe is Recipe.AUTO and all(batch.references),
         texts=given.texts,
         grades=np.array(grades, np.float64),
         gists=model.gists(batch if len(kept) == len(given) else given).astype(np.float16),

@@ -20,7 +20,7 @@ from scoring.prompts import Graded
 Rows = list[dict[str, str]]
 
 SPLITS = 3
-_POOL = 520
+CLASS = 400
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -62,23 +62,25 @@ def is_reported(row: dict[str, str]) -> bool:
 @dataclass(frozen=True)
 class Prompt:
     corpus: str
-    name: str
     pool: Graded
-    """The essays that training sets are drawn from."""
-    test: Graded
+    test: Graded | None
+
+    def split(self, seed: int) -> tuple[Graded, Graded]:
+        """A class of essays in random order, to train on some of, and other essays to test on."""
+        mixed = self.pool.sample(None, seed)
+        return mixed.only(range(CLASS)), self.test or mixed.only(range(CLASS, len(mixed.texts)))
 
 
-def _shuffled(rows: Rows) -> Rows:
-    return [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
+def _drawn(rows: Rows, count: int) -> Rows:
+    reported = [row for row in rows if row["split"] != "test" and is_reported(row)]
+    return [reported[at] for at in np.random.default_rng(0).permutation(len(reported))[:count]]
 
 
 def class_sized(folder: Path) -> Iterator[Prompt]:
-    """ASAP-SAS, tested on its own test split, and ASAP-AES 3-6, tested on all other reported essays."""
-    for name, rows in load(folder, "asap_sas").items():
-        pool = _shuffled([row for row in rows if row["split"] == "train" and is_reported(row)])[:_POOL]
+    """ASAP-SAS, tested on its own test split, and ASAP-AES 3-6. Pools are small because BERT is slow."""
+    for rows in load(folder, "asap_sas").values():
         test = [row for row in rows if row["split"] == "test"]
-        yield Prompt("ASAP-SAS", name, graded(pool, rows), graded(test, rows))
+        yield Prompt("ASAP-SAS", graded(_drawn(rows, 520), rows), graded(test, rows))
     for name, rows in load(folder, "asap_aes").items():
         if name in ("3", "4", "5", "6"):
-            mixed = _shuffled([row for row in rows if is_reported(row)])
-            yield Prompt("ASAP-AES 3–6", name, graded(mixed[:_POOL], rows), graded(mixed[_POOL:], rows))
+            yield Prompt("ASAP-AES 3–6", graded(_drawn(rows, 660), rows), None)

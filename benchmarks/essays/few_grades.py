@@ -10,11 +10,18 @@ from scoring.choosing import choose_next
 from scoring.encoder import Encoder
 from scoring.evaluation import scores_for
 from scoring.metrics import paired_t_test, qwk
+from scoring.prompts import Graded
 from scoring.recipes import Recipe
 
 SIZES = (30, 65, 260)
 CHOSEN = "auto, essays chosen"
-CLASS = 400  # Essays to choose among.
+
+
+def _mean_kappa(splits: list[tuple[Graded, Graded]], recipe: Recipe, encoder: Encoder) -> float:
+    kappas = [
+        qwk(test.grades, scores_for({"": one}, {"": test}, recipe, encoder)[""]) for one, test in splits
+    ]
+    return float(np.mean(kappas))
 
 
 def main() -> None:
@@ -24,26 +31,23 @@ def main() -> None:
     cache, recipes = open_cache(options), options.recipe or list(Recipe)
     kappas: dict[str, dict[tuple[str, int], list[float]]] = defaultdict(lambda: defaultdict(list))
     for prompt in class_sized(options.data):
-        classes = [prompt.pool.sample(CLASS, split) for split in range(SPLITS)]
+        splits = [prompt.split(seed) for seed in range(SPLITS)]
         for recipe in recipes:
             encoder = Encoder(recipe.default_encoder, cache=cache)
-            orders = {str(recipe): [list(range(CLASS))] * SPLITS}
-            if recipe is Recipe.AUTO:
-                orders[CHOSEN] = [choose_next(essays.texts, max(SIZES), encoder) for essays in classes]
-            for name, order in orders.items():
-                for size in SIZES:
-                    found = []
-                    for essays, places in zip(classes, order, strict=True):
-                        scores = scores_for(
-                            {"": essays.only(places[:size])}, {"": prompt.test}, recipe, encoder
-                        )
-                        found.append(qwk(prompt.test.grades, scores[""]))
-                    kappas[name][prompt.corpus, size].append(float(np.mean(found)))
+            for size in SIZES if recipe in (Recipe.AUTO, Recipe.BERT_BOW_SVR) else SIZES[-1:]:
+                at_random = [(essays.only(range(size)), test) for essays, test in splits]
+                kappas[recipe][prompt.corpus, size].append(_mean_kappa(at_random, recipe, encoder))
+                if recipe is Recipe.AUTO and size < SIZES[-1]:
+                    chosen = [(one.only(choose_next(one.texts, size, encoder)), test) for one, test in splits]
+                    kappas[CHOSEN][prompt.corpus, size].append(_mean_kappa(chosen, recipe, encoder))
 
-    columns = list(next(iter(kappas.values())))
+    columns = list(dict.fromkeys(column for each in kappas.values() for column in each))
     print_table(
         ["Mean QWK; graded essays a prompt", *(f"{corpus}, {size}" for corpus, size in columns)],
-        [[name, *(f"{np.mean(each[column]):.3f}" for column in columns)] for name, each in kappas.items()],
+        [
+            [name, *(f"{np.mean(each[column]):.3f}" if column in each else "" for column in columns)]
+            for name, each in kappas.items()
+        ],
     )
     tests = [("auto", 65, "bert-bow-svr", 260), ("bert-bow-svr", 260, "bert-svr", 260)]
     tests += [(CHOSEN, size, "auto", size) for size in SIZES[:2]]

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from benchmarks.essays.common import SPLITS, Prompt, class_sized, open_cache, parser
+from benchmarks.essays.common import SPLITS, class_sized, open_cache, parser
 from benchmarks.essays.tricks import tricks
 from benchmarks.tables import print_table
 from scoring.encoder import Encoder
+from scoring.prompts import Graded
 from scoring.scorer import Result
 from scoring.training import train
 
@@ -35,8 +36,8 @@ def _tally(results: list[Result], grades: Sequence[float]) -> Counter[str]:
     return tally
 
 
-def _best(prompt: Prompt, count: int) -> list[str]:
-    return [prompt.test.texts[at] for at in np.argsort(prompt.test.grades, kind="stable")[-count:]]
+def _best(test: Graded, count: int) -> list[str]:
+    return [test.texts[at] for at in np.argsort(test.grades, kind="stable")[-count:]]
 
 
 def main() -> None:
@@ -45,13 +46,14 @@ def main() -> None:
     real = {size: Counter[str]() for size in SIZES}
     tricked: dict[str, dict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     for prompt in prompts:
-        elsewhere = [text for other in prompts if other is not prompt for text in _best(other, 25)]
-        fakes = tricks(_best(prompt, 10), elsewhere, prompt.pool.texts[:260])
-        for size in SIZES:
-            for split in range(SPLITS):
-                essays = prompt.pool.sample(size, split)
+        elsewhere = [text for other in prompts if other is not prompt for text in _best(other.pool, 25)]
+        for seed in range(SPLITS):
+            everyone, test = prompt.split(seed)
+            fakes = tricks(_best(test, 10), elsewhere, prompt.pool.texts)
+            for size in SIZES:
+                essays = everyone.only(range(size))
                 scorer = train(essays.texts, essays.grades, encoder=encoder, scale=essays.scale)
-                real[size] += _tally(scorer.score(prompt.test.texts, encoder), prompt.test.grades)
+                real[size] += _tally(scorer.score(test.texts, encoder), test.grades)
                 for kind, texts in fakes.items():
                     for result in scorer.score(texts, encoder):
                         high = result.score is not None and result.score > sum(essays.scale) / 2

@@ -65,9 +65,9 @@ def read_graded(path: Path, scale_text: str | None) -> tuple[EssaySheet, dict[st
     """Each prompt's graded essays. Every row that is left out or merged is named on standard error."""
     scale = parse_scale(scale_text)
     sheet = read_essays(path, scale=scale, graded=True)
-    if not sheet.essays:
+    if not any(essay.text for essay in sheet.essays):
         raise InputError(sheet.table.fault("essay_files.no_essays", None))
-    groups = by_prompt(sheet.essays)
+    groups = by_prompt([essay for essay in sheet.essays if essay.text or essay.prompt])
     if "" in groups and len(groups) > 1:
         raise InputError(fault("essay_files.no_prompt", source=sheet.table.source, row=groups[""][0].row))
     prompts, repeats = {}, []
@@ -76,7 +76,7 @@ def read_graded(path: Path, scale_text: str | None) -> tuple[EssaySheet, dict[st
             [essay.text for essay in essays],
             [essay.grade or 0.0 for essay in essays],
             references_of(essays),
-            scale or scale_of(sheet.table, essays),
+            scale or scale_of(sheet.table, [*filter(is_usable, essays)]),
             question_of(essays),
         )
         prompts[name] = graded.only([at for at, essay in enumerate(essays) if is_usable(essay)])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from config.errors import InputError, fault
-from config.essay_sheet import EssaySheet, SheetEssay
+from config.essay_sheet import EssaySheet, SheetEssay, prompt_id
 from mitate.essays.inputs import by_prompt, question_of, references_of
 from scoring.prompts import Scorers
 from scoring.scorer import Scorer
@@ -22,7 +22,9 @@ class Group:
 def match(scorers: Scorers, sheet: EssaySheet, prompt: str | None) -> list[Group]:
     """Refuses a sheet in which no row can be matched, which is a mistake and not a result."""
     known, groups = list(scorers.questions), []
-    named = by_prompt(sheet.essays) if prompt is None or not sheet.essays else {prompt: sheet.essays}
+    named = (
+        by_prompt(sheet.essays) if prompt is None or not sheet.essays else {prompt_id(prompt): sheet.essays}
+    )
     for name, essays in named.items():
         name = known[0] if not name and len(known) == 1 else name
         references = [found or scorers.references.get(name, "") for found in references_of(essays)]

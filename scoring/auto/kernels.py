@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from scoring.arrays import Floats, Part
+from scoring.arrays import Floats, Part, unit_rows
 from scoring.auto.features import Block, Blocks
 
 Shape = Literal["linear", "smooth"]
@@ -20,7 +20,7 @@ USUAL_WEIGHTS: dict[tuple[Block, Shape], float] = {
     ("reference", "linear"): 0.2,
     ("reference", "smooth"): 0.1,
 }
-USUAL_NOISE = 0.15
+USUAL_NOISE = 0.08
 
 
 class Kernel(Part, frozen=True):
@@ -52,7 +52,7 @@ def usual_kernels(blocks: Blocks) -> list[Kernel]:
         if block in blocks:
             rows = blocks[block][:2000].astype(np.float32)
             if block == "wording":
-                rows /= np.sqrt(rows.sum(axis=1, keepdims=True).clip(1))
+                rows = unit_rows(rows)
             spread = max(float(rows.var(axis=0).sum()), 1e-3 if block == "wording" else 1.0)
             # A smooth kernel of this width spends about 0.4 of its height on differences.
             weight /= 0.4 if shape == "smooth" else 1

@@ -15,9 +15,9 @@ from scoring.auto.features import Blocks
 from scoring.auto.kernels import USUAL_NOISE, Kernel, covariance, matrices, rows_of, usual_kernels
 
 _WEIGH_ON = 900  # Essays.
-_DOUBT = 1.0  # The standard deviation of a weight's logarithm around its usual value.
+_DOUBT = 0.7  # The standard deviation of a weight's logarithm around its usual value.
 _LARGEST_EXACT = 3500  # More essays are dealt out to several processes, whose predictions are averaged.
-_SWEEPS = 5
+_SWEEPS = 4
 _EXTRA_NOISE = 0.05
 _FAR = 30.0
 
@@ -32,7 +32,7 @@ def _invert(matrix: Floats) -> tuple[Floats, float]:
     return inverse, half_log
 
 
-def _weigh(blocks: Blocks, grades: Floats) -> tuple[list[Kernel], float]:
+def weigh(blocks: Blocks, grades: Floats) -> tuple[list[Kernel], float]:
     """The kernels weighted for these grades, and the variance that they leave unexplained."""
     from scipy.optimize import minimize
 
@@ -93,9 +93,10 @@ class Process(Part, frozen=True):
     """The standard deviation of an essay's quality around its prediction."""
 
     @classmethod
-    def fit(cls, blocks: Blocks, grades: Floats) -> tuple["Process", Floats]:
+    def fit(
+        cls, blocks: Blocks, grades: Floats, kernels: list[Kernel], noise: float
+    ) -> tuple["Process", Floats]:
         """The process, and each essay's expected grade had its own grade been left out."""
-        kernels, noise = _weigh(blocks, grades)
         noise += _EXTRA_NOISE
         values, bands, counts = np.unique(grades, return_inverse=True, return_counts=True)
         edges = np.concatenate([[-_FAR], 1.1 * ndtri(np.cumsum(counts)[:-1] / len(grades)), [_FAR]])

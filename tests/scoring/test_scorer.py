@@ -14,7 +14,7 @@ from scoring.metrics import qwk
 from scoring.review import Reason
 from scoring.scorer import Scorer
 from scoring.training import train
-from tests.support.essays import QUESTION, answers, encoder, scorer
+from tests.support.essays import POINTS, QUESTION, answers, encoder, scorer
 
 UNSEEN, TRUTH = answers(30, seed=1)
 BEST = UNSEEN[4]
@@ -160,3 +160,30 @@ def test_japanese_scores_alike_in_full_and_half_width():
     full, half = trained.score([body + "スマホは１日３０分（ＯＫ）。", body + "ｽﾏﾎは1日30分(OK)｡"], Encoder())
     assert full == half
     assert full.score >= 4
+
+
+def test_a_scorer_that_learnt_from_references_scores_nothing_without_one():
+    pairs = [(text, ways[0], 5 if text in ways else 1) for ways in POINTS for each in POINTS for text in each]
+    texts, references, grades = zip(*pairs, strict=True)
+    trained = train(texts, grades, reference=references, encoder=encoder())
+    right, wrong, bare = trained.score(
+        ["It wants sunshine."] * 3, encoder(), [POINTS[0][0], POINTS[3][0], ""]
+    )
+    assert right.score > wrong.score
+    assert (bare.score, Reason.NO_REFERENCE in bare.reasons) == (None, True)
+
+
+def test_chinese_is_scored_and_checked_like_english():
+    points = ("植物需要阳光来制造养分。", "根从地下吸收水分。", "叶子吸收二氧化碳。", "土壤提供矿物质。")
+    fillers = ("植物是有生命的。", "我家花园里有植物。", "春天的花很漂亮。", "它有绿色的茎。", "它生长很久。")
+    chance, grades = random.Random(0), [1 + place % 5 for place in range(50)]
+    parts = [chance.sample(points, grade - 1) + chance.sample(fillers, 6 - grade) for grade in grades]
+    texts = ["".join(chance.sample(sentences, 5)) for sentences in parts]
+    trained = train(texts[:30], grades[:30], encoder=encoder())
+    assert qwk(grades[30:], scores(trained, texts[30:])) > 0.8
+    shuffled, korean = trained.score(
+        ["".join(chance.sample(texts[4], len(texts[4]))), "식물은 햇빛과 물과 공기 그리고 양분이 필요하다."],
+        encoder(),
+    )
+    assert shuffled.review or shuffled.score == 1
+    assert korean.reasons == (Reason.WRONG_LANGUAGE,)
