@@ -14,8 +14,8 @@ from config.measurement import Length
 from config.measurement_faults import is_required, measurement_faults, topic_minimums
 from config.text import fold
 from engine.arrays import Floats, Ints
-from engine.calibration.judgement import crowded_at_cuts, judged_question, judged_rating
-from engine.irt import abilities_of, ability_grid, response_curves
+from engine.calibration.judgement import abilities_by_total, crowded_at_cuts, judged_question, judged_rating
+from engine.irt import ability_grid, response_curves
 from engine.model import Model, ModelError, Quota, Rules
 
 __all__ = [
@@ -146,7 +146,7 @@ def _states(exam: Exam) -> tuple[Floats, list[Floats], Ints | None]:
         abilities, prior = ability_grid()
         judged = judged_tables(exam, abilities)
         totals = _expected_totals(exam, dict(enumerate(judged)), len(prior))
-        return crowded_at_cuts(abilities, prior, totals, total_cuts(exam)), judged, None
+        return crowded_at_cuts(prior, totals, total_cuts(exam)), judged, None
 
     measured = {index: item for index, item in enumerate(exam.items) if _is_measured(exam, item)}
     tables: dict[int, Floats] = {}
@@ -166,12 +166,16 @@ def _states(exam: Exam) -> tuple[Floats, list[Floats], Ints | None]:
         states = len(
             next(parameters.probabilities[i.id] for i in exam.items if i.id in parameters.probabilities)
         )
-        prior = np.array(parameters.prior or np.ones(states))
+        prior = np.array(parameters.prior or np.full(states, 1 / states))
         if parameters.state_levels is not None:
             state_levels = np.array(parameters.state_levels)
-        abilities = _abilities_by_rank(exam, prior, tables)
+        abilities = abilities_by_total(prior, _expected_totals(exam, tables, states))
     judged = judged_tables(exam, abilities)
-    return prior, [tables.get(index, guess) for index, guess in enumerate(judged)], state_levels
+    tables = dict(enumerate(judged)) | tables
+    if state_levels is None and parameters.fit is not None:
+        totals = _expected_totals(exam, tables, len(prior))
+        prior = crowded_at_cuts(prior, totals, total_cuts(exam), parameters.fit.people)
+    return prior, list(tables.values()), state_levels
 
 
 def _expected_totals(exam: Exam, tables: dict[int, Floats], states: int) -> Floats:
@@ -179,14 +183,6 @@ def _expected_totals(exam: Exam, tables: dict[int, Floats], states: int) -> Floa
     for index, table in tables.items():
         totals += table @ outcome_points(exam.items[index])
     return totals
-
-
-def _abilities_by_rank(exam: Exam, prior: Floats, tables: dict[int, Floats]) -> Floats:
-    """Places states on the teacher's scale by the totals that they earn."""
-    order = np.argsort(_expected_totals(exam, tables, len(prior)), kind="stable")
-    abilities = np.empty(len(prior))
-    abilities[order] = abilities_of(prior[order])
-    return abilities
 
 
 def _loss(exam: Exam) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.arrays import Floats
-from engine.irt import response_curves
+from engine.irt import abilities_of, response_curves
 
 # A typical respondent's log odds of being right: 85%, 62% and 35%.
 LOG_ODDS = {"easy": 1.7, "medium": 0.5, "hard": -0.6}
@@ -14,6 +14,7 @@ _SLOPE = 1.1
 _RATING_SLOPE = 2.0
 _SHARE_NEAR_CUTS = 0.5
 _SPREAD_NEAR_A_CUT = 0.4
+_PEOPLE_TO_TRUST_SHARES = 300
 
 
 def judged_question(abilities: Floats, difficulty: str | None) -> Floats:
@@ -31,16 +32,25 @@ def judged_rating(abilities: Floats, points: Sequence[int], *, symptom: bool) ->
     return curves
 
 
-def crowded_at_cuts(abilities: Floats, shares: Floats, totals: Floats, cuts: Sequence[int]) -> Floats:
-    """Move half the people near the cuts, given the total expected at each ability.
+def crowded_at_cuts(shares: Floats, totals: Floats, cuts: Sequence[int], people: int = 0) -> Floats:
+    """The states' shares with some people moved near the cuts: half of them with no data, none with plenty.
 
-    Authors put cuts where their people are, and people near a cut are the hard ones to place. A prior that
-    spreads them evenly would be too sure of everyone.
+    `totals` is the total expected in each state. Authors put cuts where their people are, and people near a
+    cut are the hard ones to place, so a prior that guesses they are few is too sure of everyone.
     """
-    if not cuts:
+    moved = _SHARE_NEAR_CUTS * max(0, 1 - people / _PEOPLE_TO_TRUST_SHARES) ** 2
+    if not cuts or not moved:
         return shares
-    centres = np.interp(np.asarray(cuts) - 0.5, totals, abilities)
-    near = np.gradient(abilities) * np.exp(-0.5 * ((abilities - centres[:, None]) / _SPREAD_NEAR_A_CUT) ** 2)
-    crowds = (near / near.sum(axis=1, keepdims=True)).mean(axis=0)
-    prior: Floats = (1 - _SHARE_NEAR_CUTS) * shares + _SHARE_NEAR_CUTS * crowds
+    abilities = abilities_by_total(shares, totals)
+    centres = np.interp(np.asarray(cuts) - 0.5, np.sort(totals), np.sort(abilities))
+    near = shares * np.exp(-0.5 * ((abilities - centres[:, None]) / _SPREAD_NEAR_A_CUT) ** 2) + 1e-12
+    prior: Floats = (1 - moved) * shares + moved * (near / near.sum(axis=1, keepdims=True)).mean(axis=0)
     return prior
+
+
+def abilities_by_total(shares: Floats, totals: Floats) -> Floats:
+    """Places states on the teacher's scale by the totals that they earn."""
+    order = np.argsort(totals, kind="stable")
+    abilities = np.empty(len(shares))
+    abilities[order] = abilities_of(shares[order])
+    return abilities

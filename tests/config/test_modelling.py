@@ -61,6 +61,18 @@ def test_without_data_a_test_is_no_surer_than_it_should_be_of_a_class_near_its_c
     assert given.confidence.mean() < (given.levels == full_form_levels(model, recorded)).mean() + 0.02
 
 
+def test_a_small_fit_expects_more_people_near_the_cut_than_it_saw():
+    rows = {item.id: ((0.9, 0.1), (0.5, 0.5), (0.1, 0.9)) for item in quiz(9).items}
+    few, many = (
+        build_model(
+            quiz(9, levels=bands(5), parameters=Parameters(probabilities=rows, fit=Fit(people=people)))
+        )
+        for people in (25, 300)
+    )
+    assert many.prior == pytest.approx([1 / 3] * 3)
+    assert few.prior[1] > 0.5
+
+
 def test_a_hard_item_answered_says_more_for_someone_than_an_easy_one():
     model = build_model(judged(12))
     assert posterior(model, {2: 1})[-1] > posterior(model, {1: 1})[-1] > posterior(model, {0: 1})[-1]
