@@ -16,7 +16,6 @@ from bot.store import Store
 from config.essay_sheet import read_essays
 from config.sheets import write_csv
 from tests.support.botapi.chats import Person
-from tests.support.classroom import is_essay_result
 
 TEST = """
 title = "Experiment"
@@ -26,7 +25,7 @@ text = "What further information would you need in order to replicate the experi
 scale = [0, 3]
 """
 GRADED, UNGRADED, REPEATS = 260, 40, 15
-PATIENCE = 600
+PATIENCE = 240
 
 
 async def drafted(student: Person, text: str) -> Person:
@@ -40,7 +39,7 @@ async def drafted(student: Person, text: str) -> Person:
 async def seconds_to_score(student: Person) -> float:
     began = time.perf_counter()
     student.tap("Submit")
-    return float((await student.hears(is_essay_result, PATIENCE)).at - began)
+    return float((await student.hears("Essay:", PATIENCE)).at - began)
 
 
 async def settled(store: Store, scorer_id: str, after: int) -> tuple[float, int]:
