@@ -1,6 +1,5 @@
 """A sheet of recorded people: a row a person, a column an item."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ import numpy as np
 from config.errors import Fault, InputError, fault
 from config.exam import Exam, Item
 from config.levels import levels_of, outcome_points
+from config.readers.reading import shown_id
 from config.responses_cells import (
     AmbiguousRatings,
     Decision,
@@ -27,7 +27,6 @@ from engine.calibration.mixture import MISSING
 
 _KEY_LABELS = frozenset({"key", "answerkey", "正解", "正答"})
 _LEVEL_HEADINGS = frozenset({"level", "knownlevel", "truelevel", "レベル"})
-_MADE_UP_ID = re.compile(r"q[0-9a-f]{8}")
 _MOST_FAULTS = 10
 
 
@@ -116,8 +115,8 @@ def match_columns(sheet: ResponseSheet, exam: Exam) -> list[int | None]:
         if columns[index] is None and texts[item.text] == 1 and sheet.find(item.text) not in columns:
             columns[index] = sheet.find(item.text)
         # The bot's export numbers the items whose ids the reader made up.
-        if columns[index] is None and _MADE_UP_ID.fullmatch(item.id):
-            numbered = sheet.find(f"Q{index + 1}")
+        if columns[index] is None:
+            numbered = sheet.find(shown_id(item.id, index + 1))
             columns[index] = None if numbered in columns else numbered
     if all(column is None for column in columns):
         ids, found = listing([item.id for item in exam.items]), listing(sheet.table.header)

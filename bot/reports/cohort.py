@@ -1,6 +1,5 @@
 """Everything held on one test at one moment, and its attempts marked."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,16 +13,13 @@ from bot.records.people import Member, RosterEntry
 from bot.records.results import Counting
 from config.catalogue import Language
 from config.levels import outcome_points
+from config.readers.reading import shown_id
 
 Months = tuple[str, str]
 
 
 def _labels(ids: Iterable[str]) -> dict[str, str]:
-    """An id that the reader made up means nothing to the author, who knows an item by its place."""
-    return {
-        one: f"{one[0].upper()}{place}" if re.fullmatch(r"[qp][0-9a-f]{8}", one) else one
-        for place, one in enumerate(ids, 1)
-    }
+    return {one: shown_id(one, place) for place, one in enumerate(ids, 1)}
 
 
 class BulkForm(Form):

@@ -39,6 +39,11 @@ def _digest(part: Item | Prompt) -> str:
     return sha256("\0".join(map(narrow, texts)).encode("utf-8", "replace")).hexdigest()
 
 
+def shown_id(part_id: str, place: int) -> str:
+    """An id that was made up here means nothing to the author, who knows a question by its place."""
+    return f"{part_id[0].upper()}{place}" if re.fullmatch(r"[qp][0-9a-f]{8}", part_id) else part_id
+
+
 def _with_ids(draft: Draft) -> Iterator[tuple[Entry, str]]:
     labels = [entry.label for entry in draft.entries]
     use_labels = len(set(labels)) == len(labels) and all(
