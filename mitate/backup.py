@@ -1,6 +1,7 @@
 """`mitate backup`"""
 
 import asyncio
+import itertools
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -18,8 +19,11 @@ from mitate.terminal import terminal_language
 app = typer.Typer()
 
 
-def dated_name(stem: str) -> str:
-    return f"{stem}-{datetime.now():%Y-%m-%d-%H%M%S}.backup"
+def new_dated_file(folder: Path, stem: str) -> Path:
+    """Numbered if need be, since two backups can be made within a second."""
+    dated = f"{stem}-{datetime.now():%Y-%m-%d-%H%M%S}"
+    paths = (folder / f"{dated}{f'-{number}' if number > 1 else ''}.backup" for number in itertools.count(1))
+    return next(path for path in paths if not path.exists())
 
 
 @app.command()
@@ -32,7 +36,7 @@ def backup(
     """Write the whole store, as it is at one moment, to one file. The bot can keep running."""
     path = file or Path()
     if path.is_dir():
-        path /= dated_name("mitate")
+        path = new_dated_file(path, "mitate")
     if not path.parent.is_dir():
         raise InputError(fault("operations.no_folder", source=str(path.parent)))
     if path.exists() and not replace:

@@ -13,7 +13,7 @@ from bot.store.durability import RESTORING
 from config.catalogue import plain
 from config.errors import InputError, fault
 from config.settings import load_settings
-from mitate.backup import dated_name
+from mitate.backup import new_dated_file
 from mitate.terminal import terminal_language
 
 app = typer.Typer()
@@ -39,7 +39,7 @@ async def _restore(file: Path, count: int, replace: bool) -> None:
         if not await is_empty(store) and await store.read([RESTORING]) == [None]:
             if not replace:
                 raise InputError(fault("operations.store_in_use", store=store.name))
-            kept = Path(dated_name("mitate-replaced"))
+            kept = new_dated_file(Path(), "mitate-replaced")
             await save_backup(store, kept)
             print(plain(language, "operations.kept_old", file=kept))
         await load_backup(store, file)

@@ -2,6 +2,7 @@ import stat
 
 from bot.conversation.effects import Write
 from bot.store import Commit
+from mitate.backup import new_dated_file
 from tests.support.classroom import Student, audit
 
 
@@ -44,3 +45,9 @@ async def test_nothing_is_overwritten_unasked_and_what_is_replaced_is_kept(deplo
         [kept] = deployment.folder.glob("mitate-replaced-*.backup")
         await deployment.run("restore", kept, "--replace")
         assert await store.read(["old", "new"]) == [b"1", b"2"]
+
+
+def test_backups_made_within_a_second_have_different_names(tmp_path):
+    for _ in range(20):
+        new_dated_file(tmp_path, "mitate").touch()
+    assert len(list(tmp_path.iterdir())) == 20
