@@ -107,7 +107,7 @@ def large() -> Iterator[list[object]]:
         solution, took = timed(model)
         stored = solution.plan.to_bytes()
         median, p99 = np.percentile(waits(model, Plan.from_bytes(stored)), [50, 99])
-        yield [name, f"{took:.1f} s", f"{len(stored) / 1000:.0f} kB", f"{median:.2f} ms", f"{p99:.2f} ms"]
+        yield [name, f"{took:.1f} s", f"{len(stored) / 1000:.1f} kB", f"{median:.2f} ms", f"{p99:.2f} ms"]
 
 
 def main() -> None:

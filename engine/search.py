@@ -145,9 +145,9 @@ class Search:
         gain = np.where(candidates, outlook.gains, 0).max(axis=1)
         for rank in range(_CHOICES if left > 1 else left):
             choices[:, rank] = best = scores.argmax(axis=1)
-            closeness = (
-                (outlook.gains[everyone, best] / np.maximum(gain, 1e-300)) ** _GAIN_POWER if rank else 1
-            )
+            # Once a row's candidates run out, `best` is any item, whose gain may be above theirs.
+            of_best = np.minimum(outlook.gains[everyone, best], gain) / np.maximum(gain, 1e-300)
+            closeness = of_best**_GAIN_POWER if rank else 1
             shares[:, rank] = np.isfinite(scores[everyone, best]) * _RUNNER_UP_SHARE**rank * closeness
             scores[everyone, best] = -np.inf
         value = worth(outlook, gain)

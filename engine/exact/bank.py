@@ -18,6 +18,7 @@ from engine.model import Model
 _COST_OF_CERTAINTY = 1e-4
 _LARGEST_DOUBLE_PROBLEM = 4_000_000
 _DEEPEST_SINGLE_PROBLEM = 14
+_BEYOND_ANY_BUDGET = 1e17
 
 
 class Bank(NamedTuple):
@@ -131,6 +132,8 @@ def shape_of(model: Model, horizon: int) -> Shape:
                 counts[2, times:] = np.maximum(counts[2, times:], before[2, :-times] * ways)
             selections.append(counts[0].tolist())
             cells.append(counts[1].tolist())
+            if counts[1].sum() > _BEYOND_ANY_BUDGET:
+                break
     return Shape(horizon, top, selections, cells, float(counts[2].max()), patterns)
 
 
