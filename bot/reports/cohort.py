@@ -102,7 +102,8 @@ def mark(form: BulkForm, listing: Listing, attempt: Attempt) -> Marked:
     return Marked(attempt, form, form.outcomes(listing, attempt), assess(form, listing, attempt))
 
 
-@dataclass
+# No repr: Python 3.11's `asyncio.run` builds one of its result, which takes seconds for a large class.
+@dataclass(repr=False)
 class Cohort:
     listing: Listing
     forms: dict[str, BulkForm]

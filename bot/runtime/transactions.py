@@ -25,6 +25,7 @@ _MEGABYTE = 2**20
 _UNKNOWN: Any = object()
 _OPTIMISTIC_TRIES = 2
 _MOST_LOADS = 10_000
+_LOADS_IN_ONE_TURN = 12
 
 
 class Withdrawn(Exception):
@@ -70,13 +71,16 @@ class Transactor:
     async def _attempt(self, decide: Decide[T], given: Mapping[str, bytes], stored: "_Stored") -> T:
         # Both stay as they are while keys are loaded: a step may ask for a key that it made from them.
         seed, now = self._random.getrandbits(128), self.clock()
-        for _ in range(_MOST_LOADS):
+        for loads in range(_MOST_LOADS):
             try:
                 result, effects = decide(Context(now, seed, self.site, stored))
                 break
             except NotLoaded as lacking:
                 stored.known |= await self._load(lacking.keys)
-                await asyncio.sleep(0)  # SQLite's reads give nobody else a turn.
+                # SQLite's reads give nobody else a turn. Giving one early would send whoever
+                # first loads a test to the back of the class.
+                if loads >= _LOADS_IN_ONE_TURN:
+                    await asyncio.sleep(0)
             except Exception:
                 # The cause may be no more than values that were read at different moments.
                 if await self.store.commit(to_commit((), now, {**stored.to_check(), **given})):
