@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-from telegram.error import RetryAfter, TelegramError, TimedOut
+from telegram.error import NetworkError, RetryAfter, TelegramError, TimedOut
 
 from bot.channels.telegram.client import Client, cause_of, insist, retry_seconds
 from bot.channels.telegram.updates import ALLOWED_UPDATES, arrival
@@ -27,10 +28,13 @@ class Poller:
         self._take_over = take_over
 
     async def prepare(self) -> None:
-        if url := (await insist(self._client.get_webhook_info)).url:
-            if not self._take_over:
-                raise InputError(fault("runtime.webhook_in_use", host=urlsplit(url).hostname or ""))
+        if self._take_over:
             await insist(self._client.delete_webhook)
+            return
+        # Going on unsure is safe: polling leaves a webhook as it is, and is refused while there is one.
+        with suppress(NetworkError):
+            if url := (await insist(self._client.get_webhook_info)).url:
+                raise InputError(fault("runtime.webhook_in_use", host=urlsplit(url).hostname or ""))
 
     async def listen(self) -> None:
         offset: dict[str, int] = {}

@@ -119,6 +119,12 @@ async def test_polling_deletes_a_webhook_only_when_told_to(api, client, intake, 
     assert not api.updates.webhook
 
 
+async def test_polling_starts_when_the_webhook_cannot_be_looked_up(api, client, intake, webhook_url):
+    api.fail("getWebhookInfo", 500, times=4)
+    await Poller(client, intake).prepare()
+    assert api.updates.webhook
+
+
 async def test_the_webhook_wants_its_secret_and_health_shows_the_queue(api, student, store, webhook_url):
     header, secret = "X-Telegram-Bot-Api-Secret-Token", api.updates.webhook["secret_token"]
     update = {"update_id": 1, "message": student.envelope(1, student.user) | {"text": "a"}}
