@@ -43,4 +43,5 @@ def test_mood_check_always_asks_about_safety():
     exam = load_exam("mood-check").exam.in_language("ja")
     assert [item.id for item in exam.items if item.worrying_from == 1] == ["q9"]
     assert [level.from_total for level in exam.levels] == [0, 5, 10, 15, 20]
-    assert "誰にも通知しません" in exam.health.help
+    assert "誰にも通知されず" in exam.description
+    assert "0120-279-338" in exam.health.help

@@ -4,10 +4,10 @@ from bot.conversation.effects import CancelTimer, Notify, Send, Timer
 from bot.conversation.events import Notice
 from bot.conversation.health.safety import note_check
 from bot.conversation.ledger import Ledger
-from bot.conversation.respondent.sitting import Sitting
+from bot.conversation.respondent.sitting import Sitting, current_sitting
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
-from bot.conversation.voice import message
+from bot.conversation.voice import message, paragraphs
 from bot.records.attempts import Standing
 from bot.records.listings import Listing
 
@@ -52,15 +52,23 @@ def remind(turn: Turn, test_id: str) -> None:
 
 
 def _set_reminders(turn: Turn, test_ids: list[str], wanted: bool) -> None:
-    for standing in turn.get_all(Standing, (Standing.id_for(test, turn.person) for test in test_ids)):
+    standings = turn.get_all(Standing, (Standing.id_for(test, turn.person) for test in test_ids))
+    for standing in standings:
         standing.reminders = wanted
         turn.put(standing)
         if not wanted:
             turn.do(CancelTimer(id=reminder_id(standing)))
         elif listing := turn.get(Listing, standing.test):
             schedule(turn, listing, standing, turn.now)
-    undo = None if wanted else turn.button("health.restart", "remind-again")
-    turn.show(turn.say("health.reminders_on" if wanted else "health.reminders_off"), [undo])
+    if not standings:
+        turn.show(turn.say("health.no_reminders"))
+    elif wanted:
+        turn.show(turn.say("health.reminders_on"))
+    else:
+        # Somebody in the middle of a check may well mean that by /stop.
+        hint = turn.say("health.still_under_way") if current_sitting(turn) else None
+        undo = ("remind-again-of", *test_ids) if len(test_ids) == 1 else ("remind-again",)
+        turn.show(paragraphs(turn.say("health.reminders_off"), hint), [turn.button("health.restart", *undo)])
 
 
 @routes.on("tap", "stop")
@@ -71,6 +79,11 @@ def stop_one(turn: Turn, test_id: str) -> None:
 @routes.on("command", "stop")
 def stop_all(turn: Turn, _argument: str) -> None:
     _set_reminders(turn, turn.session.tests, False)
+
+
+@routes.on("tap", "remind-again-of")
+def restart_one(turn: Turn, test_id: str) -> None:
+    _set_reminders(turn, [test_id], True)
 
 
 @routes.on("tap", "remind-again")

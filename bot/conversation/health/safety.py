@@ -3,20 +3,20 @@
 from markupsafe import Markup
 
 from bot.conversation.forms import load_form
-from bot.conversation.health.alerts import raise_alert
+from bot.conversation.health.alerts import help_in, raise_alert
 from bot.conversation.respondent.sitting import Sitting
 from bot.conversation.turn import Turn
-from bot.conversation.voice import paragraphs, quoted
-from bot.records.listings import Version
+from bot.conversation.voice import paragraphs
+from bot.records.listings import Listing, Version
 from config.exam import Exam, Item, Response
 from config.marking import outcome, points
 
-# What somebody writes soon after a check may be a call for help, too.
+# What somebody writes after a check may be a call for help, even if they have begun a quiz since.
 _AFTERMATH = 24 * 3600
 
 
 def help_text(turn: Turn, exam: Exam) -> Markup:
-    return quoted((exam.health and exam.health.help) or turn.plain("health.general_help"))
+    return help_in(turn.voice, exam)
 
 
 def note_check(turn: Turn, version_id: str) -> None:
@@ -24,14 +24,17 @@ def note_check(turn: Turn, version_id: str) -> None:
 
 
 def recent_help(turn: Turn) -> Markup | None:
-    """The help text of a check that the person is in, or has only just seen."""
+    """The help text of a check that the person is in, or has just seen, or took last."""
     if turn.session.last_check is None:
         return None
     version_id, seen = turn.session.last_check
-    if turn.now - seen > _AFTERMATH or turn.read(Version.key_of(version_id)) is None:
+    stored = turn.read(Version.key_of(version_id))
+    listing = turn.get(Listing, load_form(turn, version_id).version.test) if stored else None
+    if listing is None or (turn.now - seen > _AFTERMATH and turn.session.tests[-1:] != [listing.id]):
         turn.session.last_check = None
         return None
-    exam = load_form(turn, version_id).in_language(turn.language)
+    # The present version has the phone numbers of today.
+    exam = load_form(turn, listing.version).in_language(turn.language)
     return paragraphs(turn.say("health.free_text"), help_text(turn, exam))
 
 

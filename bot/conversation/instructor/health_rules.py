@@ -2,7 +2,7 @@
 
 from bot.conversation.access import own_test
 from bot.conversation.forms import load_form
-from bot.conversation.health.alerts import names_person
+from bot.conversation.health.alerts import names_person, stand_ins
 from bot.conversation.instructor.authoring import revised
 from bot.conversation.instructor.descriptions import rule_list
 from bot.conversation.instructor.proposals import publish
@@ -47,8 +47,10 @@ def show_contact(turn: Turn, test_id: str) -> None:
         if health.watched
         else turn.say("consent.not_watched")
     )
+    alone = turn.say("alerts.no_stand_in") if listing.contact and not stand_ins(turn, listing) else None
+    rules = lines(rule_list(turn, turn.voice, listing, exam), hours)
     turn.show(
-        paragraphs(turn.say("rules.about_contact"), lines(rule_list(turn, turn.voice, listing, exam), hours)),
+        paragraphs(turn.say("rules.about_contact"), rules, alone),
         [
             turn.button("rules.contact_me", "contact-me", test_id),
             turn.button("rules.contact_other", "invite-contact", test_id),
@@ -85,7 +87,8 @@ def ask_text(turn: Turn, test_id: str, name: str) -> None:
         raise Stale
     turn.expect("health-text", test_id, name)
     now = getattr(health, name) or (turn.plain("health.general_help") if name == "help" else "")
-    turn.show(paragraphs(turn.say(f"rules.ask_{name}"), quoted(now)), [back(turn, "rules", test_id)])
+    came_from = "rules" if name == "help" else "contact"
+    turn.show(paragraphs(turn.say(f"rules.ask_{name}"), quoted(now)), [back(turn, came_from, test_id)])
 
 
 @routes.on("text", "health-text")

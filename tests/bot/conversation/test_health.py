@@ -107,7 +107,8 @@ async def test_an_alert_repeats_until_acknowledged(chat, worker, nurse):
     assert len(alerts(nurse)) == 3
     await nurse.tap("I will follow this up")
     await chat.wait(2 * DAY)
-    assert len(alerts(nurse)) == 3
+    nurse.sees("Acknowledged", "Employee 1", buttons=["Write to them"])
+    assert len(nurse.news) == 1
     assert not alerts(chat.operator)
 
 
