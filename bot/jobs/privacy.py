@@ -1,7 +1,9 @@
 """Showing a person all that is held on them, and erasing people and tests."""
 
 import json
+from datetime import UTC, datetime
 from functools import partial
+from typing import Any
 
 from bot.conversation.effects import Job, Purge, Send
 from bot.conversation.erasure import erase, record_at
@@ -9,49 +11,83 @@ from bot.conversation.forms import load_form
 from bot.conversation.health.alerts import disown
 from bot.conversation.ledger import Ledger
 from bot.conversation.removal import leave_class, remove_class, remove_contact
-from bot.conversation.voice import message, voice_of
+from bot.conversation.voice import lines, message, voice_of
 from bot.jobs.batches import batches
 from bot.jobs.files import send_file
 from bot.jobs.workshop import Workshop
 from bot.records.alerts import Alert
 from bot.records.attempts import Attempt
 from bot.records.base import Record, person_index
+from bot.records.essays import Essay
 from bot.records.listings import Listing, Version
-from bot.records.people import Class, Session
+from bot.records.people import Class, Member, Session
+from config.exam import Exam
+
+_TIMES = ("at", "started", "finished", "expires", "asked_at", "submitted", "raised", "joined")
+_MARKS = {"score", "confidence", "likely", "flags", "grade", "before"}
+
+
+def _dated(fields: dict[str, Any]) -> dict[str, Any]:
+    times = {name: datetime.fromtimestamp(fields[name], UTC) for name in _TIMES if fields.get(name)}
+    return fields | {name: time.isoformat(timespec="seconds") for name, time in times.items()}
+
+
+def _exam_taken(ledger: Ledger, attempt: Attempt | None) -> Exam | None:
+    if attempt is None or ledger.read(Version.key_of(attempt.version)) is None:
+        return None
+    return load_form(ledger, attempt.version).in_language(voice_of(ledger, attempt.person).language)
 
 
 def _readable_answers(ledger: Ledger, attempt: Attempt) -> dict[str, object]:
-    if ledger.read(Version.key_of(attempt.version)) is None:
+    if (exam := _exam_taken(ledger, attempt)) is None:
         return {}
-    form = load_form(ledger, attempt.version)
-    items = [form.exam.items[form.positions[answer.item]] for answer in attempt.answers]
+    items = {item.id: item for item in exam.items}
     answers = [
         {
-            "item": item.id,
-            "question": item.text,
-            "chosen": [item.choices[choice] for choice in answer.response.chosen],
+            "item": answer.item,
+            "question": items[answer.item].text,
+            "chosen": [items[answer.item].choices[choice] for choice in answer.response.chosen],
             "typed": answer.response.typed,
+            "declined": answer.response.declined,
             "at": answer.at,
         }
-        for item, answer in zip(items, attempt.answers, strict=True)
+        for answer in attempt.answers
     ]
-    return {"title": form.exam.title, "answers": answers}
+    return {"title": exam.title, "answers": list(map(_dated, answers))}
+
+
+def _marks_held(essay: Essay) -> bool:
+    announced = essay.released and (essay.grade is not None or essay.score_released)
+    return essay.scorer is not None and not announced
+
+
+def _readable_essay(ledger: Ledger, essay: Essay) -> dict[str, object]:
+    exam = _exam_taken(ledger, ledger.get(Attempt, essay.attempt or ""))
+    prompts = {prompt.id: prompt.text for prompt in exam.prompts} if exam else {}
+    asked = {"question": prompts.get(essay.prompt)}
+    if _marks_held(essay):
+        return essay.model_dump(mode="json", exclude=_MARKS) | asked | {"marks": "not released"}
+    return essay.model_dump(mode="json") | asked
 
 
 def _described(ledger: Ledger, key: str) -> dict[str, object]:
     """Records shared with other people show only the person's own part."""
-    kind = {"kind": key.partition(":")[0]}
     match record_at(ledger, key):
         case Class() as taught:
-            return kind | {"name": taught.name, "role": "instructor"}
+            return {"name": taught.name, "role": "instructor"}
         case Listing() as watched:
-            return kind | {"title": watched.title, "role": "contact for alerts"}
+            return {"title": watched.title, "role": "contact for alerts"}
         case Attempt() as attempt:
-            return kind | attempt.model_dump(mode="json") | _readable_answers(ledger, attempt)
+            return attempt.model_dump(mode="json") | _readable_answers(ledger, attempt)
+        case Essay() as essay:
+            return _readable_essay(ledger, essay)
+        case Member() as member:
+            joined = ledger.get(Class, member.class_id)
+            return member.model_dump(mode="json") | {"class": joined and joined.name}
         case Record() as record:
-            return kind | record.model_dump(mode="json")
+            return record.model_dump(mode="json")
         case None:
-            return kind | {"id": key, "bytes": len(ledger.read(key) or b"")}
+            return {"id": key, "bytes": len(ledger.read(key) or b"")}
 
 
 async def send_my_data(job: Job, workshop: Workshop) -> None:
@@ -61,10 +97,13 @@ async def send_my_data(job: Job, workshop: Workshop) -> None:
 
     def conclude(ledger: Ledger) -> None:
         ledger.load(keys)
-        records = [_described(ledger, key) for key in keys if ledger.read(key) is not None]
-        held = {"telegram_id": person, "times": "seconds since 1970-01-01 UTC", "records": records}
-        content = json.dumps(held, ensure_ascii=False, indent=2).encode()
-        send_file(ledger, person, "my-data.json", content, voice_of(ledger, person).say("privacy.my_data"))
+        held = [key for key in keys if ledger.read(key) is not None]
+        records = [{"kind": key.partition(":")[0], **_dated(_described(ledger, key))} for key in held]
+        content = json.dumps({"telegram_id": person, "records": records}, ensure_ascii=False, indent=2)
+        voice = voice_of(ledger, person)
+        left_out = voice.say("privacy.marks_held") if any("marks" in one for one in records) else None
+        caption = lines(voice.say("privacy.my_data"), left_out)
+        send_file(ledger, person, "my-data.json", content.encode(), caption)
 
     await workshop.finish(conclude)
 

@@ -6,6 +6,7 @@ from bot.conversation.effects import Write
 from bot.runtime.queues import TIMERS
 from bot.store import Commit
 from tests.support.samples import CHECK_TOML, SAFETY_QUESTION
+from tests.support.waiting import until
 
 HELP = "extension 42"
 
@@ -70,7 +71,15 @@ async def let_timers_fall_due(deployment, prefix):
         assert await store.commit(Commit(due))
 
 
-async def test_alerts_declined_items_and_a_scheduled_repeat(api, deployment, redis_url):
+def every_redis_byte(client):
+    """Also the indexes, streams and bookkeeping that the store's own dump leaves out."""
+    client.config_set("rdbcompression", "no")
+    return b"".join(key + (client.dump(key) or b"") for key in client.scan_iter())
+
+
+async def test_alerts_declined_items_a_scheduled_repeat_and_forgetting(
+    api, deployment, redis_url, shared_redis
+):
     nurse, contact = api.person("Nurse"), api.person("Doctor")
     deployment.settings |= {"REDIS_URL": redis_url, "MITATE_INSTRUCTORS": nurse.id}
     await deployment.serve("paper")
@@ -101,4 +110,14 @@ async def test_alerts_declined_items_and_a_scheduled_repeat(api, deployment, red
     result, second_length = await take(well)
     assert (first_length < 4, second_length) == (True, 4)
     assert (await well.hears(lambda shown: shown.file)).file
+
+    traces = (str(worried.id).encode(), b"Employee 1")
+    assert all(trace in every_redis_byte(shared_redis.client) for trace in traces)
+    worried.say("/forget")
+    await worried.hears("Erase everything that I hold")
+    await press(worried, "Erase everything", "is erased")
+    await until(
+        lambda: not any(trace in every_redis_byte(shared_redis.client) for trace in traces),
+        "the last trace to go",
+    )
     assert not [word for word in ("Employee", SAFETY_QUESTION, api.token) if word in deployment.output]

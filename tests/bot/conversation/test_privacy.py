@@ -100,10 +100,41 @@ async def test_answers_expire_without_giving_the_attempt_back(chat, teacher, cla
     student = await chat.student(class_screen, "1")
     await student.tap("Week 1")
     await answer(student, QUIZ, True)
-    await teacher.tap("Rules", "How long to keep", "30")
+    await teacher.tap("Rules", "How long to keep", "30", "Erase after 30 days")
     await chat.wait(29 * DAY)
     assert "attempt:" in await chat.everything_stored()
     await chat.wait(DAY + 1)
     assert "attempt:" not in await chat.everything_stored()
     await student.tap("Week 1")
     student.sees("no attempts left")
+
+
+async def test_mydata_is_in_the_persons_language_with_dates_and_declined_questions(chat):
+    chat.skip_jobs("plan")
+    await chat.serve("mood-check")
+    person = chat.person(language="ja")
+    await person.say("/start mood-check")
+    await person.tap("同意して始める", "答えない")
+    await person.say("/mydata")
+    [attempt] = [one for one in json.loads(person.last.file)["records"] if one["kind"] == "attempt"]
+    [given] = attempt["answers"]
+    assert given["question"].startswith("この2週間に")
+    assert (given["declined"], given["at"]) == (True, "2027-01-15T08:00:00+00:00")
+
+
+async def test_stop_claims_only_what_it_did(chat, teacher, class_screen):
+    await teacher.tap("Back")
+    await chat.add_test("check.toml", CHECK_TOML)
+    await teacher.tap("Rules", "Repeat", "7", "Contact for alerts", "I am the contact", "I got it")
+    await teacher.tap("Go to the test", "Open")
+    student = await chat.student(class_screen, "1")
+    await student.say("/stop")
+    student.sees("no reminders to stop", buttons=[])
+    await student.tap("Staff wellbeing", "I agree")
+    await student.say("/stop")
+    student.sees("Reminders are off", "/cancel")
+    while "band" not in student.heard:
+        await student.tap("Never")
+    await student.tap("Turn reminders back on")
+    await chat.wait(7 * DAY)
+    student.sees("regular check-in")

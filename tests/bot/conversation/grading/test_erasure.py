@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from bot.jobs.essays import training
@@ -87,3 +89,19 @@ async def test_a_deleted_test_leaves_nothing_even_in_a_scorer_that_reused_it(cha
     left = await chat.everything_stored()
     assert not [trace for trace in ("zyxwvut", "model:", "vector:", f"pile:{scorer.id}") if trace in left]
     assert (await second.scorer()).training is None
+
+
+async def test_mydata_holds_a_score_only_once_it_is_released(assignment, teacher):
+    async def essay_sent():
+        await student.say("/mydata")
+        return next(one for one in json.loads(student.last.file)["records"] if one["kind"] == "essay")
+
+    student = await assignment.hand_in("My rose plant is green. It needs water.")
+    await assignment.teach()
+    await teacher.tap("Score the rest")
+    essay = await essay_sent()
+    student.sees("until they have been released")
+    assert essay["question"].startswith("What does a plant")
+    assert not essay.keys() & {"score", "grade", "likely", "before"}
+    await teacher.tap("Release to students", "Release now")
+    assert (await essay_sent())["score"] == 2
