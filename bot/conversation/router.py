@@ -1,9 +1,10 @@
 """The one step behind every channel: an event and a context in, effects out."""
 
 from bot.conversation import basics, erasure, privacy
+from bot.conversation.access import instructor_record
 from bot.conversation.context import Context
 from bot.conversation.effects import Effect, Send
-from bot.conversation.events import Command, Edited, Event, Notice, Tap, Text, Unsupported, Upload
+from bot.conversation.events import Command, Edited, Event, Happening, Notice, Tap, Text, Unsupported, Upload
 from bot.conversation.grading import features as grading
 from bot.conversation.health import alerts, repeats
 from bot.conversation.health.safety import help_text, recent_help
@@ -21,6 +22,7 @@ from bot.conversation.voice import message, paragraphs
 from bot.records.people import Session
 from config.catalogue import LANGUAGES, plain
 from config.errors import InputError
+from config.text import fold
 
 _ROUTES = Routes(
     *(one.routes for one in (basics, privacy, erasure, alerts, repeats)),
@@ -62,8 +64,16 @@ def _needed(trigger: Trigger, name: str) -> Route:
     return route
 
 
+def _wide_command(what: Happening) -> Command | None:
+    """A Japanese keyboard types ／ｃａｎｃｅｌ, which must not become an answer or a class's name."""
+    if not (isinstance(what, Text) and what.text.startswith("／")):
+        return None
+    name = fold(what.text)[1:]
+    return Command(name=name) if name == "start" or _ROUTES.find("command", name) else None
+
+
 def _route(turn: Turn) -> None:
-    what = turn.event.what
+    what = _wide_command(turn.event.what) or turn.event.what
     if turn.event.group:
         _decline_group(turn, turn.event.group)
     elif isinstance(what, Notice):
@@ -109,7 +119,7 @@ def _command(turn: Turn, command: Command) -> None:
     if route:
         route.run(turn, command.argument)
     elif not command.argument:
-        menu.show_menu(turn, turn.say("basics.welcome"))
+        menu.start(turn)
     elif served_id(command.argument) in turn.site.listed:
         beginning.open_test(turn, served_id(command.argument))
     else:
@@ -137,14 +147,23 @@ def _awaited(turn: Turn, what: Text | Edited | Upload | Unsupported) -> bool:
     return True
 
 
+def _idle(turn: Turn, what: Text | Edited | Upload | Unsupported) -> None:
+    if isinstance(what, Edited):
+        turn.reply(paragraphs(recent_help(turn), turn.say("basics.edit_too_late")))
+        return
+    left = menu.ways_back(turn)
+    idle = turn.say("basics.unfinished" if left else "basics.idle")
+    teaching = turn.say("basics.help_teach") if instructor_record(turn, turn.person) else None
+    turn.reply(paragraphs(recent_help(turn), idle, teaching), left)
+
+
 def _unprompted(turn: Turn, what: Text | Edited | Upload | Unsupported) -> None:
     sitting = current_sitting(turn)
     # Instructors leave trial runs unfinished.
     if isinstance(what, Upload) and (not sitting or sitting.attempt.trial) and offer_to_import(turn, what):
         return
     if sitting is None:
-        idle = turn.say("basics.edit_too_late" if isinstance(what, Edited) else "basics.idle")
-        turn.reply(paragraphs(recent_help(turn), idle))
+        _idle(turn, what)
         return
     item, prompt = sitting.item, sitting.prompt
     if isinstance(what, Text) and item:

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import partial
+from math import inf
 
-from bot.conversation.effects import Job, Message
+from bot.conversation.effects import Job, Message, Notify
 from bot.conversation.erasure import expire_at
+from bot.conversation.events import Notice
 from bot.conversation.forms import load_form
 from bot.conversation.health.repeats import schedule
 from bot.conversation.ledger import Ledger
@@ -21,13 +23,17 @@ async def _batches(workshop: Workshop, test_id: str) -> Iterator[Sequence[str]]:
     return batches([key.partition(":")[2] for key in await workshop.keys(attempts_index(test_id))])
 
 
+def _earlier_expiry(attempt: Attempt, days: int | None) -> float | None:
+    """A shorter time applies to everyone; a longer one would break a promise already made."""
+    expires = attempt.started + days * 24 * 3600 if days else inf
+    return expires if expires < (attempt.expires or inf) else None
+
+
 def _apply(test_id: str, rule: str, attempt_ids: Sequence[str], ledger: Ledger) -> None:
     listing = ledger.need(Listing, test_id)
     attempts = ledger.get_all(Attempt, attempt_ids)
     for attempt in attempts:
-        # A shorter time applies to everyone; a longer one would break a promise already made.
-        expires = attempt.started + listing.keep_days * 24 * 3600 if listing.keep_days else None
-        if expires is not None and (attempt.expires is None or expires < attempt.expires):
+        if rule == "keep" and (expires := _earlier_expiry(attempt, listing.keep_days)):
             expire_at(ledger, attempt, expires)
             ledger.put(attempt)
         if attempt.finished is None and (listing.deadline or listing.time_limit):
@@ -40,7 +46,24 @@ def _apply(test_id: str, rule: str, attempt_ids: Sequence[str], ledger: Ledger) 
                 schedule(ledger, listing, standing, finished[standing.attempts[-1]])
 
 
+async def _weigh_keeping(job: Job, workshop: Workshop, days: str) -> None:
+    """Find what keeping answers for so many days would erase, and change nothing."""
+    test_id, person = job.args["test_id"], job.person
+    assert person is not None
+    sooner: list[float] = []
+    for batch in batches(await workshop.keys(attempts_index(test_id))):
+        attempts = map(Attempt.model_validate_json, filter(None, await workshop.read_all(list(batch))))
+        sooner += filter(None, (_earlier_expiry(attempt, int(days)) for attempt in attempts))
+    at_once = sum(expires <= workshop.clock() for expires in sooner)
+    args = {"test_id": test_id, "days": days, "sooner": str(len(sooner)), "at_once": str(at_once)}
+    weighed = Notify(person=person, notice=Notice(name="keeping-weighed", args=args))
+    await workshop.finish(lambda ledger: ledger.do(weighed))
+
+
 async def apply_rules(job: Job, workshop: Workshop) -> None:
+    if days := job.args.get("proposed_days"):
+        await _weigh_keeping(job, workshop, days)
+        return
     for batch in await _batches(workshop, job.args["test_id"]):
         await workshop.transact(partial(_apply, job.args["test_id"], job.args["rule"], batch))
 

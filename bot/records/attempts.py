@@ -81,6 +81,9 @@ class Standing(Record):
     begun: int = 0
     """Still counts the attempts whose answers have expired."""
     reminders: bool = True
+    attempts_allowed: int | None = None
+    deadline: float | None = None
+    """These two are an instructor's allowances. They only ever add to the test's rules."""
 
     @staticmethod
     def id_for(test_id: str, person: str) -> str:

@@ -46,6 +46,8 @@ class Listing(Record):
     time_limit: int | None = None
     """Seconds."""
     attempts_allowed: int | None = 1
+    has_allowances: bool = False
+    """Somebody has been given rules of their own. Until then, an answer need not read their standing."""
     review: bool = False
     practice: bool = False
     """Essay scores go to the respondent at once, and do not wait for release."""

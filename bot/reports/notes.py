@@ -36,6 +36,10 @@ def disclosure_notes(cohort: Cohort, voice: Voice) -> list[str]:
     return [voice.plain(f"results.{key}", least=LEAST_GROUP) for key in keys]
 
 
+def _asked(form: BulkForm) -> tuple[object, ...]:
+    return form.wordings, form.exam.prompts, form.exam.levels, form.exam.length
+
+
 def counting_notes(cohort: Cohort, voice: Voice) -> list[str]:
     """Which attempts the figures rest on, where that is a question."""
     if cohort.guarded:
@@ -43,7 +47,9 @@ def counting_notes(cohort: Cohort, voice: Voice) -> list[str]:
     notes = []
     if len({attempt.person for attempt in cohort.attempts}) < len(cohort.attempts):
         notes.append(voice.plain(f"results.counts_{cohort.counting}"))
-    if earlier := sum(attempt.version != cohort.listing.version for attempt in cohort.attempts):
+    # A corrected key or a new title makes a version too, but one that changes nothing for them.
+    unlike = {version for version, form in cohort.forms.items() if _asked(form) != _asked(cohort.form)}
+    if earlier := sum(attempt.version in unlike for attempt in cohort.attempts):
         notes.append(voice.plain("results.earlier_versions", count=earlier))
     return notes
 

@@ -1,13 +1,13 @@
 """The instructor's results in the chat: a summary, and lists of who stands where."""
 
 from collections import Counter
-from math import ceil
+from math import ceil, sqrt
 
 from markupsafe import Markup
 
 from bot.conversation.effects import Button, Message
 from bot.conversation.results.requests import COUNTINGS, ROLLS, Roll
-from bot.conversation.voice import Rows, Voice, bold, clipped, in_rows, lines, message, paragraphs
+from bot.conversation.voice import Rows, Voice, bold, button, clipped, in_rows, lines, message, paragraphs
 from bot.reports.cohort import Cohort
 from bot.reports.disclosure import LEAST_GROUP
 from bot.reports.level_counts import level_counts
@@ -80,12 +80,14 @@ def summary(cohort: Cohort, voice: Voice) -> Message:
     test_id, students = cohort.listing.id, students_of(cohort)
     statuses = Counter(student.status for student in students)
     rolls = {roll: len(_on_roll(students, roll)) for roll in ROLLS}
+    late = sum(bool(one.status == "finished" and one.counted and one.counted.cut_short) for one in students)
     others = (status for roll in _ON_ROLL.values() for status in roll if status != "finished")
     text = paragraphs(
         _heading(cohort, voice),
         lines(
             voice.say("results.this_round", count=days) if (days := cohort.listing.repeat_days) else None,
             voice.say("results.tally_finished", count=statuses["finished"], everybody=len(students)),
+            voice.say("results.tally_cut_short", count=late) if late else None,
             *(voice.say(f"results.tally_{one}", count=statuses[one]) for one in others if statuses[one]),
             voice.say("results.tally_flagged", count=rolls["flagged"]) if rolls["flagged"] else None,
         ),
@@ -100,7 +102,36 @@ def summary(cohort: Cohort, voice: Voice) -> Message:
     owing = sum(statuses[status] for status in OWING)
     remind = voice.button("results.remind", "remind", test_id, count=owing) if owing else None
     countings = _counting_buttons(cohort, voice, students)
-    return message(text, [*in_rows(lists, 2), remind, countings, *_file_buttons(cohort, voice)])
+    may_allow = _may_get_allowances(cohort, students)
+    allow = voice.button("results.allowances", "pick-student", test_id, 0) if may_allow else None
+    return message(text, [*in_rows(lists, 2), remind, allow, countings, *_file_buttons(cohort, voice)])
+
+
+def _may_get_allowances(cohort: Cohort, students: list[Student]) -> list[Student]:
+    return [] if cohort.guarded else [student for student in students if student.label]
+
+
+def student_picker(cohort: Cohort, voice: Voice, group: int) -> Message:
+    """A large class takes two taps: a range of names, numbered from 1, and then a name."""
+    if not (students := _may_get_allowances(cohort, students_of(cohort))):
+        return summary(cohort, voice)
+    test_id, size = cohort.listing.id, max(_A_PAGE, ceil(sqrt(len(students))))
+    groups = [students[start : start + size] for start in range(0, len(students), size)]
+    if len(groups) == 1 or 0 < group <= len(groups):
+        choices = [
+            button(clipped(one.name, 40), "student", test_id, one.person or "")
+            for one in groups[min(group, len(groups)) - 1]
+        ]
+    else:
+        choices = [
+            button(
+                f"{clipped(some[0].name, 16)} – {clipped(some[-1].name, 16)}", "pick-student", test_id, number
+            )
+            for number, some in enumerate(groups, 1)
+        ]
+    above = ("pick-student", test_id, "0") if group else ("results", test_id)
+    text = lines(_heading(cohort, voice), voice.say("results.pick_student"))
+    return message(text, [*choices, voice.button("teach.back", *above)])
 
 
 def _counting_buttons(cohort: Cohort, voice: Voice, students: list[Student]) -> list[Button]:
@@ -119,14 +150,15 @@ def _progress(cohort: Cohort, voice: Voice, student: Student) -> list[str]:
         return [status]
     if student.status != "finished":
         last = student.attempts[-1]
-        if last.asking is None:
+        if last.asking is None and (last.answers or not cohort.forms[last.version].exam.items):
             return [status, voice.plain("results.at_essay", number=len(last.essays) + 1)]
         return [status, voice.plain("results.at_question", number=len(last.answers) + 1)]
     marked = cohort.mark(student.counted)
-    found = marked.found
+    found, written, prompts = marked.found, len(student.counted.essays), len(marked.form.exam.prompts)
     return [
         marked.form.level_names(voice.language)[found.level] if marked.has_level else "",
         f"{found.total}/{found.most}" if found.complete else "",
+        voice.plain("results.essays_in", count=written, most=prompts) if written < prompts else "",
     ]
 
 

@@ -80,8 +80,13 @@ def _natural_order(student: Student) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), fold(student.name))
 
 
+def _has_result(attempt: Attempt) -> bool:
+    """One that was only opened, and ran out, is no result and must not displace one."""
+    return attempt.finished is not None and bool(attempt.answers or attempt.essays)
+
+
 def _counted(cohort: Cohort, attempts: list[Attempt]) -> Attempt | None:
-    finished = [attempt for attempt in attempts if attempt.finished is not None]
+    finished = list(filter(_has_result, attempts))
     if not finished:
         return attempts[-1] if attempts else None
     if len(finished) == 1 or cohort.counting == "latest":
@@ -112,12 +117,13 @@ def _this_round(cohort: Cohort, attempts: list[Attempt]) -> list[Attempt]:
 
 def _status(cohort: Cohort, person: str, earlier: list[Attempt]) -> Status:
     attempts = _this_round(cohort, earlier)
-    if any(attempt.finished is not None for attempt in attempts):
+    if any(map(_has_result, attempts)):
         return "finished"
     if attempts:
         last = attempts[-1]
         patience = _STUCK_ON_A_QUESTION if last.asking else _STUCK_ON_AN_ESSAY
-        return "stuck" if last.set_aside or cohort.now - last.asked_at > patience else "working"
+        left = last.set_aside or last.cut_short or cohort.now - last.asked_at > patience
+        return "stuck" if left else "working"
     standing = cohort.standings.get(person)
     if not (earlier or (standing and standing.begun)):
         return "absent"

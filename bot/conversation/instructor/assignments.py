@@ -14,7 +14,7 @@ from bot.conversation.voice import lines
 from bot.records.people import Sketch
 from config.exam import Exam, Prompt
 from config.limits import ESSAY_CHARACTERS, PROMPTS, QUESTION_CHARACTERS
-from config.text import is_japanese, narrow
+from config.text import fold, is_japanese, narrow
 
 routes = Routes()
 
@@ -22,11 +22,31 @@ _RANGE = re.compile(
     r"(?:(?P<low>\d{1,6}) ?(?:文?字|語)? ?(?:[-–~ー]|to|から|以上、?) ?)?(?P<high>\d{1,6})"
     r" ?(?P<unit>words?|語|char\w*|文?字|点)?(?:以内|以下|まで)?"
 )
+_AT_LEAST = re.compile(
+    r"(?:at least |min\w* )?(?P<low>\d{1,6})\+? ?(?P<unit>words?|語|char\w*|文?字)?(?:以上| or more)?"
+)
+# Typed in place of the button. As a reference answer, it would mislead the scorer.
+_NOTHING = ("no", "none", "skip", "any", "n/a", "-", "なし", "無し", "ない", "特になし", "ありません")
 _WIDEST_SCALE = 100
 
 
 def _typed_range(text: str) -> re.Match[str] | None:
     return _RANGE.fullmatch(narrow(text).lower().replace(",", ""))
+
+
+def _says_nothing(text: str) -> bool:
+    return fold(text).rstrip(".。") in _NOTHING
+
+
+def _typed_length(text: str) -> tuple[int, int | None, str | None] | None:
+    """The least, the most, and the unit as typed."""
+    if _says_nothing(text):
+        return 1, None, None
+    if typed := _typed_range(text):
+        return max(1, int(typed["low"] or 1)), int(typed["high"]), typed["unit"]
+    # A bare number was taken as the most, so whatever matches here says "at least" in some way.
+    typed = _AT_LEAST.fullmatch(narrow(text).lower().replace(",", ""))
+    return (max(1, int(typed["low"])), None, typed["unit"]) if typed else None
 
 
 def _sketch(turn: Turn, prompts: int | None = None) -> Sketch:
@@ -83,14 +103,14 @@ def take_prompt(turn: Turn, text: str) -> None:
 
 @routes.on("text", "sketch-length")
 def take_length(turn: Turn, text: str) -> None:
-    sketch, typed = _sketch(turn), _typed_range(text)
-    least, most = (max(1, int(typed["low"] or 1)), int(typed["high"])) if typed else (1, 0)
-    if typed is None or not least <= most <= ESSAY_CHARACTERS:
+    sketch = _sketch(turn)
+    least, most, typed_unit = _typed_length(text) or (1, 0, None)
+    if not least <= (least if most is None else most) <= ESSAY_CHARACTERS:
         ask_again(turn, turn.say("assign.bad_length", most=ESSAY_CHARACTERS))
         return
     unit = sketch.prompts[-1].unit
-    if typed["unit"]:
-        unit = "words" if typed["unit"].startswith(("word", "語")) else "characters"
+    if typed_unit:
+        unit = "words" if typed_unit.startswith(("word", "語")) else "characters"
     _change_last(turn, sketch, min_length=least, max_length=most, unit=unit)
     ask_reference(turn, len(sketch.prompts))
 
@@ -108,7 +128,7 @@ def take_reference(turn: Turn, text: str) -> None:
     if len(text) > ESSAY_CHARACTERS:
         ask_again(turn, turn.say("teach.too_long", most=ESSAY_CHARACTERS))
         return
-    _change_last(turn, sketch, reference=text)
+    _change_last(turn, sketch, reference="" if _says_nothing(text) else text)
     ask_what_next(turn, len(sketch.prompts))
 
 

@@ -2,6 +2,7 @@
 
 from bot.conversation.access import instructor, link, own_class
 from bot.conversation.events import Upload
+from bot.conversation.instructor.descriptions import state_of
 from bot.conversation.instructor.home import home
 from bot.conversation.instructor.pasting import collect_paste
 from bot.conversation.instructor.widgets import back, confirms_deletion, paged, typed_title
@@ -14,6 +15,8 @@ from bot.records.listings import Listing
 from bot.records.people import Class, Roster, Session
 
 routes = Routes()
+
+_LIGHTS = {"open": "🟢", "overdue": "🟡", "closed": "⚪"}
 
 
 @routes.on("tap", "new-class")
@@ -43,7 +46,7 @@ def show_class(turn: Turn, class_id: str) -> None:
 def class_page(turn: Turn, class_id: str, skip: int) -> None:
     shown = own_class(turn, turn.person, class_id)
     tests = [
-        button(f"{'🟢' if listing.takeable else '⚪'} {clipped(listing.title, 56)}", "test", listing.id)
+        button(f"{_LIGHTS[state_of(turn, listing)]} {clipped(listing.title, 56)}", "test", listing.id)
         for listing in turn.get_all(Listing, reversed(shown.tests))
     ]
     turn.show(

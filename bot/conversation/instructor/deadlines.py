@@ -13,6 +13,8 @@ from bot.conversation.ledger import Stale
 from bot.conversation.routes import Routes, pick
 from bot.conversation.turn import Turn
 from bot.conversation.voice import button, in_rows
+from bot.records.listings import Listing
+from bot.records.people import Class
 from config.text import fold, narrow
 
 routes = Routes()
@@ -29,8 +31,11 @@ _END_OF_DAY = time(23, 59, 59)
 _DAYS_AHEAD = {"today": 0, "tomorrow": 1, "next_week": 7}
 # Year first only: 01/02 is January to some and February to others.
 _MOMENT = re.compile(
-    r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})日?(?:[ t,]*(?<!\d)(\d{1,2})[:時](\d{2})?分? ?([ap]m)?)?"
+    r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})日?(?: ?\(\w{1,3}\))?"
+    r"(?:[ t,の]*(?:at )?(午前|午後)?(?<!\d)(\d{1,2})(?:[:時]|(?= ?[ap]m))"
+    r"(\d{1,2}(?=分)|\d{2}|半)?分? ?([ap]m)?)?(?:まで)?"
 )
+_WITHOUT_YEAR = re.compile(r"\d{1,2}月")
 
 
 @cache
@@ -49,7 +54,8 @@ def parse_moment(text: str, zone: str) -> float | None:
     found = _MOMENT.fullmatch(narrow(text).lower())
     if found is None:
         return None
-    year, month, day, hour, minute, half = found.groups()
+    year, month, day, japanese_half, hour, minute, half = found.groups()
+    minutes = 30 if minute == "半" else int(minute or 0)
     try:
         midnight = datetime(int(year), int(month), int(day), tzinfo=ZoneInfo(zone))
     except ValueError:
@@ -57,8 +63,12 @@ def parse_moment(text: str, zone: str) -> float | None:
     if hour is None:
         return datetime.combine(midnight, _END_OF_DAY, midnight.tzinfo).timestamp()
     hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-    since_midnight = timedelta(hours=hours, minutes=int(minute or 0))
-    if int(minute or 0) > 59 or since_midnight > timedelta(days=1) or midnight.year > 9000:
+    if japanese_half and hours == 12:
+        # 午前12時 and 午後12時 are each noon to some and midnight to others.
+        return None
+    hours += 12 * (japanese_half == "午後" and hours < 12)
+    since_midnight = timedelta(hours=hours, minutes=minutes)
+    if minutes > 59 or since_midnight > timedelta(days=1) or midnight.year > 9000:
         return None
     return (midnight + since_midnight).timestamp()
 
@@ -68,7 +78,8 @@ def ask_zone(turn: Turn, then_test: str) -> None:
     zone = instructor(turn, turn.person).time_zone
     turn.expect("zone", then_test)
     usual = [button(name, "set-zone", then_test, position) for position, name in enumerate(_USUAL_ZONES)]
-    turn.show(turn.say("rules.ask_zone", zone=zone or "—"), [*in_rows(usual, 2), back(turn, "teach")])
+    way_back = back(turn, "rules", then_test) if then_test else back(turn, "teach")
+    turn.show(turn.say("rules.ask_zone", zone=zone or "—"), [*in_rows(usual, 2), way_back])
 
 
 @routes.on("tap", "set-zone")
@@ -83,6 +94,12 @@ def type_zone(turn: Turn, text: str, then_test: str) -> None:
     if zone is None:
         ask_again(turn, turn.say("rules.bad_zone"))
         return
+    # Their tests' exports and screens follow, apart from those that a colleague keeps in another zone.
+    tests = (test for taught in turn.get_all(Class, record.classes) for test in taught.tests)
+    for listing in turn.get_all(Listing, tests):
+        if listing.time_zone == (record.time_zone or "UTC"):
+            listing.time_zone = zone
+            turn.put(listing)
     record.time_zone = zone
     turn.put(record)
     if then_test:
@@ -134,6 +151,8 @@ def due_in(turn: Turn, test_id: str, days: int) -> None:
 
 @routes.on("text", "deadline")
 def type_deadline(turn: Turn, text: str, test_id: str) -> None:
+    if _WITHOUT_YEAR.match(narrow(text)):
+        text = f"{datetime.fromtimestamp(turn.now, ZoneInfo(_zone(turn))).year}年{text}"
     deadline = parse_moment(text, _zone(turn))
     if deadline is None:
         ask_again(turn, turn.say("rules.bad_deadline", example=turn.voice.day(turn.now, _zone(turn))))

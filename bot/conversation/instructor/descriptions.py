@@ -1,15 +1,17 @@
 """A test in words, for its instructor."""
 
 from string import ascii_uppercase
+from typing import Literal
 
 from markupsafe import Markup
 
 from bot.conversation.ledger import Ledger
+from bot.conversation.respondent.clock import closing_time
 from bot.conversation.respondent.essay_screen import limits
 from bot.conversation.voice import Voice, bold, clipped, lines, paragraphs, quoted
 from bot.records.listings import Forecast, Listing, Version
 from bot.records.people import Session
-from config.exam import Exam, Item
+from config.exam import Exam, Item, Prompt
 from config.modelling import levels_of, stop_rule, unmeasured_items
 
 _PREVIEWED = 3
@@ -17,6 +19,13 @@ _PREVIEWED = 3
 
 def has_safety_item(exam: Exam) -> bool:
     return any(item.worrying_from is not None for item in exam.items)
+
+
+def state_of(ledger: Ledger, listing: Listing) -> Literal["open", "overdue", "closed"]:
+    if not listing.takeable:
+        return "closed"
+    closes = closing_time(ledger, listing)
+    return "overdue" if closes is not None and ledger.now > closes else "open"
 
 
 def contents(voice: Voice, exam: Exam) -> Markup:
@@ -75,6 +84,11 @@ def keyed_question(voice: Voice, item: Item, number: int) -> Markup:
     )
 
 
+def _grading(voice: Voice, prompt: Prompt) -> Markup:
+    key = "describe.scale_and_reference" if prompt.reference else "describe.scale"
+    return voice.say(key, low=prompt.scale[0], high=prompt.scale[1])
+
+
 def sample(voice: Voice, exam: Exam) -> Markup:
     """The first few questions and prompts, and every safety item."""
     questions = [
@@ -83,7 +97,11 @@ def sample(voice: Voice, exam: Exam) -> Markup:
         if number <= _PREVIEWED or item.worrying_from is not None
     ]
     prompts = [
-        lines(quoted(clipped(prompt.text, 400)), limits(voice, prompt))
+        lines(
+            quoted(clipped(prompt.text, 400)),
+            limits(voice, prompt),
+            None if exam.health else _grading(voice, prompt),
+        )
         for prompt in exam.prompts[:_PREVIEWED]
     ]
     unguarded = voice.say("describe.no_safety_item") if exam.health and not has_safety_item(exam) else None

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from bot.conversation.access import link, own_test
 from bot.conversation.forms import load_form
-from bot.conversation.instructor.descriptions import overview, rule_list
+from bot.conversation.instructor.descriptions import overview, rule_list, state_of
 from bot.conversation.instructor.widgets import back, confirms_deletion
 from bot.conversation.ledger import Stale
 from bot.conversation.removal import remove_test
@@ -22,7 +22,7 @@ def present_test(turn: Turn, listing: Listing, lead: Markup | None = None) -> No
     version = load_form(turn, listing.version).version
     exam, here = version.exam, listing.id
     address = link(turn, f"t_{here}" if listing.class_id else here)
-    state = turn.say("teach.is_open", link=address) if listing.takeable else turn.say("teach.is_closed")
+    state = turn.say(f"teach.is_{state_of(turn, listing)}", link=address)
     switch = turn.button(
         "teach.close" if listing.open else "teach.open", "set-open", here, int(not listing.open)
     )

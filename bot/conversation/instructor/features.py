@@ -1,6 +1,7 @@
 """The routes of this package."""
 
 from bot.conversation.instructor import (
+    allowances,
     assignments,
     classes,
     deadlines,
@@ -16,6 +17,6 @@ from bot.conversation.instructor import (
 )
 
 FEATURES = (
-    *(one.routes for one in (home, invitations, classes, uploads, assignments)),
+    *(one.routes for one in (home, invitations, classes, uploads, assignments, allowances)),
     *(one.routes for one in (exams, rules, deadlines, health_rules, questions, levels, proposals)),
 )

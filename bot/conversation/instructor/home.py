@@ -3,6 +3,7 @@
 from bot.conversation.access import instructor, instructor_record
 from bot.conversation.instructor.widgets import back, paged
 from bot.conversation.ledger import Stale
+from bot.conversation.respondent.sitting import current_sitting
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import button, clipped
@@ -15,6 +16,8 @@ routes = Routes()
 @routes.on("command", "teach")
 def teach(turn: Turn, _argument: str) -> None:
     if instructor_record(turn, turn.person):
+        if (sitting := current_sitting(turn)) and sitting.attempt.trial:
+            turn.session.attempt = None
         home(turn)
     else:
         turn.reply(turn.say("teach.not_instructor", id=turn.person))

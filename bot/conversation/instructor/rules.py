@@ -1,6 +1,9 @@
 """A test's rules: attempts, time, review, scores, anonymity and keeping."""
 
+import re
 from dataclasses import dataclass
+
+from markupsafe import Markup
 
 from bot.conversation.access import own_test
 from bot.conversation.effects import Button, Job
@@ -12,6 +15,7 @@ from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import bold, button, in_rows, lines
 from bot.records.listings import Listing
+from config.text import narrow
 
 routes = Routes()
 
@@ -21,16 +25,19 @@ class _Number:
     field: str
     usual: tuple[int, ...]
     most: int
+    words: str
+    """What may follow the number. Any other unit is refused: 2 hours are not 2 minutes."""
     unit: int = 1
 
 
 _NUMBERS = {
-    "attempts": _Number("attempts_allowed", (1, 2, 3), 1000),
-    "minutes": _Number("time_limit", (10, 20, 45), 24 * 60, unit=60),
-    "keep": _Number("keep_days", (30, 90, 365), 36500),
-    "repeat": _Number("repeat_days", (7, 14, 30), 366),
+    "attempts": _Number("attempts_allowed", (1, 2, 3), 1000, "attempts?|times?|回"),
+    "minutes": _Number("time_limit", (10, 20, 45), 24 * 60, "min(ute)?s?|分間?", unit=60),
+    "keep": _Number("keep_days", (30, 90, 365), 36500, "days?|日間?"),
+    "repeat": _Number("repeat_days", (7, 14, 30), 366, "days?|日"),
 }
 _SWITCHES = ("review", "practice")
+_CONFIRMATION_LASTS = 3600
 
 
 def change_applied(turn: Turn, listing: Listing, rule: str) -> None:
@@ -107,7 +114,8 @@ def ask_number(turn: Turn, test_id: str, name: str) -> None:
 
 @routes.on("text", "rule")
 def type_number(turn: Turn, text: str, test_id: str, name: str) -> None:
-    if count := typed_count(turn, text, _number(name).most):
+    rule = _number(name)
+    if count := typed_count(turn, re.sub(rf"({rule.words})$", "", narrow(text).lower()), rule.most):
         set_number(turn, test_id, name, count)
 
 
@@ -116,5 +124,40 @@ def set_number(turn: Turn, test_id: str, name: str, count: int) -> None:
     listing, rule = own_test(turn, turn.person, test_id), _number(name)
     if count > rule.most:
         raise Stale
-    setattr(listing, rule.field, count * rule.unit or None)
-    change_applied(turn, listing, name)
+    if name == "keep" and count:
+        turn.start_job("apply-rules", test_id=test_id, rule=name, proposed_days=str(count))
+    else:
+        setattr(listing, rule.field, count * rule.unit or None)
+        change_applied(turn, listing, name)
+
+
+def _keep(turn: Turn, listing: Listing, days: int) -> None:
+    listing.keep_days = days
+    change_applied(turn, listing, "keep")
+
+
+@routes.on("notice", "keeping-weighed")
+def ask_before_erasing(turn: Turn, test_id: str, days: str, sooner: str, at_once: str) -> None:
+    """Of the attempts so far, `sooner` would be erased earlier than now planned, and `at_once` are due."""
+    listing = own_test(turn, turn.person, test_id)
+    # In an anonymous test, even being asked or not would tell whether somebody has answered.
+    if listing.anonymous:
+        loss = turn.say("rules.keep_erases_unnamed")
+    elif int(sooner):
+        loss = turn.say("rules.keep_erases", count=int(at_once)) if int(at_once) else Markup()
+    else:
+        _keep(turn, listing, int(days))
+        return
+    agree = turn.button("rules.keep_yes", "keep", test_id, days, int(turn.now), count=int(days))
+    turn.reply(
+        lines(bold(listing.title), turn.say("rules.keep_sure", count=int(days)), loss),
+        [agree, back(turn, "rules", test_id)],
+    )
+
+
+@routes.on("tap", "keep")
+def confirm_erasing(turn: Turn, test_id: str, days: int, asked: int) -> None:
+    # A button left from another day would erase more than its screen said.
+    if not (0 < days <= _NUMBERS["keep"].most and turn.now < asked + _CONFIRMATION_LASTS):
+        raise Stale
+    _keep(turn, own_test(turn, turn.person, test_id), days)

@@ -9,7 +9,14 @@ from bot.conversation.health.safety import note_check
 from bot.conversation.ledger import Stale
 from bot.conversation.respondent import clock, flow
 from bot.conversation.respondent.membership import ask_name, join
-from bot.conversation.respondent.sitting import CHECK_LASTS, Sitting, own_sitting, sitting_of
+from bot.conversation.respondent.sitting import (
+    CHECK_LASTS,
+    Sitting,
+    own_sitting,
+    rules_for,
+    sitting_of,
+    standing_of,
+)
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import bold, lines, paragraphs
@@ -28,12 +35,11 @@ def _reachable(turn: Turn, test_id: str) -> Listing:
     listing = turn.need(Listing, test_id)
     if listing.class_id is None and listing.id not in turn.site.listed:
         raise Stale
-    return listing
+    return rules_for(turn, listing, turn.person)
 
 
-def _standing(turn: Turn, listing: Listing) -> Standing:
-    standing_id = Standing.id_for(listing.id, turn.person)
-    return turn.get(Standing, standing_id) or Standing(id=standing_id, test=listing.id, person=turn.person)
+def last_attempt(turn: Turn, standing: Standing) -> Attempt | None:
+    return turn.get(Attempt, standing.attempts[-1]) if standing.attempts else None
 
 
 def _in_time(turn: Turn, listing: Listing) -> bool:
@@ -45,7 +51,7 @@ def _resumable_check(turn: Turn, attempt: Attempt) -> bool:
     return turn.now - attempt.started <= CHECK_LASTS
 
 
-def _resumable(turn: Turn, listing: Listing, attempt: Attempt) -> bool:
+def resumable(turn: Turn, listing: Listing, attempt: Attempt) -> bool:
     if listing.health and not _resumable_check(turn, attempt):
         return False
     if attempt.finished is not None:
@@ -136,9 +142,9 @@ def _refusal(turn: Turn, listing: Listing, standing: Standing) -> Markup | None:
 def open_test(turn: Turn, test_id: str, agreed: str = "") -> None:
     """`agreed` is the digest of the terms that the person has just accepted."""
     listing = _reachable(turn, test_id)
-    standing = _standing(turn, listing)
-    last = turn.get(Attempt, standing.attempts[-1]) if standing.attempts else None
-    if last and _resumable(turn, listing, last):
+    standing = standing_of(turn, listing.id, turn.person)
+    last = last_attempt(turn, standing)
+    if last and resumable(turn, listing, last):
         resume(turn, sitting_of(turn, last))
         return
     member = join(turn, listing.class_id) if listing.class_id else None

@@ -7,12 +7,14 @@ from markupsafe import Markup
 from bot.conversation.access import instructor_record
 from bot.conversation.effects import Button
 from bot.conversation.forms import Form, load_form
+from bot.conversation.respondent import flow
 from bot.conversation.respondent.beginning import open_test
 from bot.conversation.respondent.membership import ask_name, join
-from bot.conversation.respondent.sitting import current_sitting
+from bot.conversation.respondent.sitting import current_sitting, rules_for
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
 from bot.conversation.voice import button, clipped, paragraphs
+from bot.records.attempts import Attempt, Standing
 from bot.records.listings import Listing
 from bot.records.people import Class
 
@@ -20,15 +22,37 @@ routes = Routes()
 
 _LONGEST_NAME = 80
 _MOST_OFFERED = 60
+_MOST_LEFT = 5
 
 
 def _offered(turn: Turn, classes: list[Class], served: tuple[str, ...]) -> list[Button]:
     test_ids = [*(test for joined in reversed(classes) for test in reversed(joined.tests)), *served]
-    listings = [listing for listing in turn.get_all(Listing, test_ids) if listing.takeable][:_MOST_OFFERED]
+    found = [rules_for(turn, listing, turn.person) for listing in turn.get_all(Listing, test_ids)]
+    listings = [listing for listing in found if listing.takeable][:_MOST_OFFERED]
     bilingual = [listing for listing in listings if listing.class_id is None]
     turn.load(key for listing in bilingual for key in Form.keys(listing.version))
     titles = {one.id: load_form(turn, one.version).in_language(turn.language).title for one in bilingual}
     return [button(clipped(titles.get(one.id, one.title), 60), "open", one.id) for one in listings]
+
+
+def ways_back(turn: Turn) -> list[Button]:
+    """To the attempts that were left for another, or stopped. A health check is not pressed on anybody."""
+    recent = turn.get_all(Listing, reversed(turn.session.tests[-_MOST_LEFT:]))
+    listings = {one.id: one for one in recent if not one.health and rules_for(turn, one, turn.person).open}
+    standings = turn.get_all(Standing, (Standing.id_for(test_id, turn.person) for test_id in listings))
+    return [
+        turn.button("quiz.continue", "resume", last.id, title=clipped(listings[last.test].title, 40))
+        for last in turn.get_all(Attempt, (one.attempts[-1] for one in standings if one.attempts))
+        if last.finished is None
+    ]
+
+
+def start(turn: Turn) -> None:
+    """A newcomer who sends /start instead of their name would else be missing from the class."""
+    if turn.asked and turn.asked.name == "member-name" and not join(turn, turn.asked.args[0]).label:
+        ask_name(turn, *turn.asked.args)
+    else:
+        show_menu(turn, turn.say("basics.welcome"))
 
 
 def show_menu(turn: Turn, lead: Markup | None = None) -> None:
@@ -69,7 +93,7 @@ def give_name(turn: Turn, text: str, class_id: str, then_open: str) -> None:
         turn.reply(turn.say("joining.name_too_long", most=_LONGEST_NAME))
         return
     member = join(turn, class_id)
-    member.label = label
+    correcting, member.label = bool(member.label), label
     turn.put(member)
     turn.start_job("check-member", member=member.id)
     joined = turn.need(Class, class_id)
@@ -77,6 +101,8 @@ def give_name(turn: Turn, text: str, class_id: str, then_open: str) -> None:
     if then_open:
         turn.reply(welcome)
         open_test(turn, then_open)
+    elif correcting and (sitting := current_sitting(turn)):
+        flow.present(turn, sitting, welcome)
     else:
         _show_class(turn, joined, welcome)
 

@@ -44,6 +44,9 @@ def level_line(turn: Turn, sitting: Sitting) -> Markup | None:
     if not found.answered:
         return None
     name = sitting.form.levels(turn.language)[found.level].name
+    if found.complete and found.certain:
+        # "Beginning (100%)" would be read as full marks.
+        return turn.say("quiz.level_marks", level=name, total=found.total, most=found.most)
     return turn.say("quiz.level_short", level=name, chance=per_cent(found.confidence))
 
 
@@ -78,7 +81,7 @@ def result_text(turn: Turn, sitting: Sitting) -> Markup:
     return paragraphs(
         bold(sitting.exam.title),
         lines(turn.say("quiz.level", level=levels[found.level].name), marks),
-        _bars(levels, found.posterior),
+        lines(turn.say("quiz.chances"), _bars(levels, found.posterior)),
         levels[found.level].meaning,
         turn.say("quiz.provisional") if is_provisional(sitting.form.exam) and not found.certain else None,
     )

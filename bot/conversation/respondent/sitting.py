@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from bot.conversation.assessment import Assessment, assess
 from bot.conversation.forms import Form, load_form
-from bot.conversation.ledger import Stale
+from bot.conversation.ledger import Ledger, Stale
 from bot.conversation.turn import Turn
-from bot.records.attempts import Attempt
+from bot.records.attempts import Attempt, Standing
 from bot.records.listings import Listing
 from config.exam import Exam, Item, Prompt
 
@@ -18,6 +18,7 @@ CHECK_LASTS = 7 * 24 * 3600
 class Sitting:
     attempt: Attempt
     listing: Listing
+    """With the respondent's own allowances, so never to be stored."""
     form: Form
     exam: Exam
     """The attempt's version, in the respondent's language."""
@@ -45,10 +46,30 @@ class Sitting:
         return assess(self.form, self.listing, self.attempt)
 
 
+def standing_of(ledger: Ledger, test_id: str, person: str) -> Standing:
+    standing_id = Standing.id_for(test_id, person)
+    return ledger.get(Standing, standing_id) or Standing(id=standing_id, test=test_id, person=person)
+
+
+def rules_for(ledger: Ledger, listing: Listing, person: str) -> Listing:
+    """The test's rules as they hold for one person, whose own deadline lets them in even if it is closed."""
+    if not listing.has_allowances:
+        return listing
+    own, rules = standing_of(ledger, listing.id, person), listing.model_copy()
+    if own.attempts_allowed and listing.attempts_allowed:
+        rules.attempts_allowed = max(own.attempts_allowed, listing.attempts_allowed)
+    if own.deadline and not listing.open:
+        rules.open, rules.deadline = True, own.deadline
+    elif own.deadline and listing.deadline:
+        rules.deadline = max(own.deadline, listing.deadline)
+    return rules
+
+
 def sitting_of(turn: Turn, attempt: Attempt) -> Sitting:
     turn.load([Listing.key_of(attempt.test), *Form.keys(attempt.version)])
     form = load_form(turn, attempt.version)
-    return Sitting(attempt, turn.need(Listing, attempt.test), form, form.in_language(turn.language))
+    listing = rules_for(turn, turn.need(Listing, attempt.test), attempt.person)
+    return Sitting(attempt, listing, form, form.in_language(turn.language))
 
 
 def own_sitting(turn: Turn, attempt_id: str) -> Sitting:

@@ -14,8 +14,12 @@ from bot.conversation.voice import paragraphs, quoted
 from bot.records.essays import Draft
 from config.exam import Prompt
 from config.limits import ESSAY_CHARACTERS
+from config.text import fold
 
 routes = Routes()
+
+# Typing the button's label does what it says, and is no part of the essay.
+_SUBMIT_WORDS = ("submit", "提出", "提出する", "提出します")
 
 
 def _on_screen(turn: Turn, attempt_id: str, ticket: int) -> tuple[Sitting, Prompt, Draft]:
@@ -53,7 +57,11 @@ def _revise(turn: Turn, sitting: Sitting, prompt: Prompt, parts: list[tuple[int,
 
 
 def add_part(turn: Turn, sitting: Sitting, prompt: Prompt, written: Text) -> None:
-    parts = [*flow.draft_of(turn, sitting).parts, (written.message_id, written.text)]
+    before = flow.draft_of(turn, sitting).parts
+    if before and fold(written.text).rstrip(".。") in _SUBMIT_WORDS:
+        submit(turn, sitting.attempt.id, sitting.attempt.ticket)
+        return
+    parts = [*before, (written.message_id, written.text)]
     _revise(turn, sitting, prompt, sorted(parts, key=lambda part: part[0]))
 
 

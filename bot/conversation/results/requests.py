@@ -46,6 +46,12 @@ def show_roll(turn: Turn, test_id: str, roll: int, page: int) -> None:
     _show(turn, test_id, pick(ROLLS, roll), page)
 
 
+@routes.on("tap", "pick-student")
+def pick_student(turn: Turn, test_id: str, group: int) -> None:
+    own_test(turn, turn.person, test_id)
+    _show(turn, test_id, "pick", group)
+
+
 @routes.on("tap", "counts")
 def choose_counting(turn: Turn, test_id: str, counting: int) -> None:
     own_test(turn, turn.person, test_id)

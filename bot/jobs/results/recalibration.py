@@ -78,7 +78,8 @@ def _conclude(job: Job, cohort: Cohort, fit: Calibration, ledger: Ledger) -> Non
     record = Recalibration(id=listing.id, at=cohort.now, people=fit.people, proposed=last and last.proposed)
     replaceable = listing.proposed in (None, record.proposed, job.args.get("replacing"))
     in_the_way = listing.proposed if fit.improves and not replaceable else None
-    if fit.improves or job.person or fit.findings:
+    # The first time is always news: whoever asked too early was promised it.
+    if fit.improves or job.person or fit.findings or last is None:
         for person in readers:
             tell(ledger, person, partial(_news, cohort, fit, in_the_way))
     if fit.improves and replaceable:

@@ -4,6 +4,7 @@ import asyncio
 
 from bot.conversation.effects import Job, Send
 from bot.conversation.ledger import Ledger
+from bot.conversation.respondent.sitting import rules_for
 from bot.conversation.results.requests import ROLLS, can_be_taken
 from bot.conversation.voice import Voice, lines, message, paragraphs, voice_of
 from bot.jobs.results.delivery import asker_voice, finish_for_asker, reply
@@ -12,7 +13,7 @@ from bot.jobs.workshop import Workshop
 from bot.records.attempts import Standing
 from bot.records.listings import Listing
 from bot.records.people import Session
-from bot.reports.screens import owed_a_reminder, roll_call, summary
+from bot.reports.screens import owed_a_reminder, roll_call, student_picker, summary
 
 
 async def show_screen(job: Job, workshop: Workshop) -> None:
@@ -21,6 +22,8 @@ async def show_screen(job: Job, workshop: Workshop) -> None:
     voice = await asker_voice(job, workshop)
     if roll := next((one for one in ROLLS if one == job.args.get("roll")), None):
         screen = await asyncio.to_thread(roll_call, cohort, voice, roll, int(job.args["page"]))
+    elif job.args.get("roll") == "pick":
+        screen = await asyncio.to_thread(student_picker, cohort, voice, int(job.args["page"]))
     else:
         screen = await asyncio.to_thread(summary, cohort, voice)
     await reply(job, workshop, screen, int(job.args["replaces"]) if job.args["replaces"] else None)
@@ -69,9 +72,8 @@ def _remind(ledger: Ledger, listing: Listing, person: str, health: bool) -> bool
         # It may show on a lock screen, so it names neither the check nor the class.
         text = voice.say("results.reminder_discreet")
     else:
-        due = listing.deadline and voice.say(
-            "quiz.due", moment=voice.moment(listing.deadline, listing.time_zone)
-        )
+        deadline = rules_for(ledger, listing, person).deadline
+        due = deadline and voice.say("quiz.due", moment=voice.moment(deadline, listing.time_zone))
         text = paragraphs(voice.say("results.reminder", title=listing.title), due or None)
     buttons = [
         voice.button("results.open", "open", listing.id),

@@ -118,7 +118,7 @@ async def test_cancel_keeps_the_answers_but_lets_a_practice_test_begin_again(stu
     await student.say("/cancel")
     stopped = student.sees("saved")
     await student.say("A")
-    student.sees("No test is under way")
+    student.sees("not taken as an answer")
     await student.tap("Go on where I stopped", on=stopped)
     student.sees("Question 2 of 4")
     await student.say("/cancel")
@@ -135,7 +135,7 @@ async def test_history_and_review(student):
     await student.tap("Review my mistakes")
     student.sees("What is 7 × 8?", "Right answer: 56", "7 × 8 = 56.")
     await student.say("/history")
-    student.sees(PAPER.title, "2027-01-15", "fair (63.2%)")
+    student.sees(PAPER.title, "2027-01-15", "fair (63.2% likely)")
 
 
 async def test_the_language_follows_telegram_until_one_is_chosen(chat):

@@ -56,7 +56,7 @@ async def test_the_score_comes_beside_the_level(chat):
         await answer(student, QUIZ, True)
     await student.say(GOOD)
     await student.tap("Submit")
-    assert "%" in student.sees("5 out of 5").text.splitlines()[2]
+    assert student.sees("5 out of 5").text.splitlines()[2] == "Advanced (4 of 4)"
 
 
 async def test_a_flagged_essay_never_looks_like_a_high_score(chat):
