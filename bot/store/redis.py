@@ -3,6 +3,7 @@
 import json
 import math
 import secrets
+import time
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import suppress
 from hashlib import sha1
@@ -31,6 +32,7 @@ from config.errors import fault
 
 # The smallest hosted plans allow 20 in all, and a deploy briefly runs two bots and two workers.
 CONNECTIONS = 4
+_SECONDS_BETWEEN_REWRITES = 60
 
 _PASSING = (
     exceptions.ConnectionError,
@@ -49,6 +51,7 @@ class RedisStore(Store):
         )
         self._redis: Any = Redis.from_pool(pool)
         self._client = secrets.token_hex(8)
+        self._next_rewrite = -math.inf
         self._read, self._page, self._commit, self._claim, self._renew, self._dump = (
             self._redis.register_script(script)
             for script in (
@@ -145,6 +148,18 @@ class RedisStore(Store):
             ranks = zip(listed[::2], listed[1::2], strict=True)
             writes.append(Write(key.decode(), value, {index.decode(): float(rank) for index, rank in ranks}))
         return writes
+
+    async def scrub(self) -> None:
+        """Only after an erasure: a rewrite forks Redis. Left alone, a small file may never be rewritten."""
+        # A managed Redis may refuse, and a rewrite under way still holds what was erased. Both try again.
+        with suppress(exceptions.RedisError):
+            if time.monotonic() < self._next_rewrite:
+                return
+            if erasures := int(await self._redis.get("mitate:erasures") or 0):
+                self._next_rewrite = time.monotonic() + _SECONDS_BETWEEN_REWRITES
+                if (await self._redis.info("persistence")).get("aof_enabled"):
+                    await self._redis.bgrewriteaof()
+                await self._redis.decrby("mitate:erasures", erasures)
 
     async def close(self) -> None:
         await super().close()

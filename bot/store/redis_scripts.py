@@ -5,6 +5,7 @@
     mitate:stream:LANE   stream of a lane's keys, with one consumer group; `in:LANE` holds the entry's id
     mitate:bell:QUEUE    list that wakes a waiting process
     mitate:dumps         set that names, for each dump in progress, the set of keys changed since it began
+    mitate:erasures      how many erasures the append-only file has not been rewritten since
 
 Ranks travel as text, since Lua prints only 14 digits of a number.
 """
@@ -102,6 +103,7 @@ local function apply(expect, erase, writes)
   for _, write in ipairs(writes) do
     if #write == 1 then delete(write[1]) else put(write[1], ARGV[3 + write[2]], write[3], write[4]) end
   end
+  if #erase > 0 then redis.call('INCR', 'mitate:erasures') end
   return 1
 end
 

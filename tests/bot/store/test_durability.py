@@ -1,12 +1,15 @@
 import sqlite3
+from contextlib import suppress
 
 import pytest
 
-from bot.store import StoreError, open_store
+from bot.conversation.effects import Write
+from bot.store import Commit, StoreError, open_store
 from bot.store.durability import risks
 from bot.store.opening import FILE_NAME
 from config.settings import Settings
 from tests.support.redis_server import RedisServer
+from tests.support.waiting import until
 
 NO_AOF = ("--appendonly", "no")
 EVICTS = ("--maxmemory-policy", "allkeys-lru")
@@ -34,6 +37,22 @@ async def judged(**given):
 async def test_a_redis_that_would_lose_data_is_refused(tmp_path, arguments, accepted, refusals, warnings):
     with RedisServer(tmp_path, *arguments) as server:
         assert await judged(redis_url=server.url, mitate_accept_risks=accepted) == [refusals, warnings]
+
+
+async def test_what_is_erased_leaves_the_append_only_file(tmp_path):
+    def on_disk():
+        with suppress(FileNotFoundError):
+            return {word for word in words for file in tmp_path.rglob("*.aof*") if word in file.read_bytes()}
+        return None
+
+    words = {b"marmalade", b"porridge"}
+    with RedisServer(tmp_path) as server:
+        async with await open_store(Settings(_env_file=None, redis_url=server.url)) as store:
+            await store.commit(Commit([Write("a", b"marmalade", {"theirs": 0}), Write("b", b"porridge")]))
+            await store.commit(Commit([], erase=["theirs"]))
+            await until(lambda: on_disk() == words, "both words to be written")
+            await store.scrub()
+            await until(lambda: on_disk() == {b"porridge"}, "the rewrite", within=20)
 
 
 async def test_the_embedded_store_is_refused_where_the_disk_is_wiped(tmp_path, monkeypatch):
