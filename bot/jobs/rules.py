@@ -103,7 +103,7 @@ async def re_mark(job: Job, workshop: Workshop) -> None:
     for batch in await _batches(workshop, listing.id):
         changed += await workshop.transact(partial(_tell_new_marks, before, batch))
     # In an anonymous test the count could show what one person answered.
-    key = "edit.re_marked_all" if listing.anonymous else "edit.re_marked_count"
+    key = "edit.re_marked_" + ("all" if listing.anonymous else "count" if changed else "none")
     await workshop.finish(
         lambda ledger: tell(ledger, person, lambda voice: message(voice.say(key, count=changed)))
     )

@@ -51,8 +51,10 @@ def _notes(voice: Voice, desk: Desk, essay: Essay, queue: str) -> Markup:
     copies = desk.pile.copies_of(essay.id)
     # "Uncertain" gives no score away, but is news only to someone who came for the flagged essays.
     flagged = essay.flags and (queue == "flagged" or essay.flags != ("uncertain",))
+    disputed = essay.second_look == "asked" and essay.score_released and essay.grade is None
     return lines(
         voice.say("grading.note_second_look") if essay.second_look == "asked" else None,
+        voice.say("grading.note_score_seen", score=essay.score) if disputed else None,
         voice.say("grading.note_flagged", reasons=reasons(voice, essay.flags)) if flagged else None,
         voice.say("grading.note_copies", count=len(copies)) if copies else None,
         voice.say("grading.note_grade", grade=essay.grade) if essay.grade is not None else None,

@@ -2,15 +2,19 @@
 
 import re
 
+from markupsafe import Markup
+
 from bot.conversation.access import own_class, own_test
 from bot.conversation.effects import Send
+from bot.conversation.forms import load_form
 from bot.conversation.instructor.authoring import create_test, preview, revised
+from bot.conversation.instructor.descriptions import prompt_terms
 from bot.conversation.instructor.widgets import ask_again, back, typed_title
 from bot.conversation.ledger import Stale
 from bot.conversation.publishing import propose
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
-from bot.conversation.voice import lines
+from bot.conversation.voice import lines, paragraphs
 from bot.records.people import Sketch
 from config.exam import Exam, Prompt
 from config.limits import ESSAY_CHARACTERS, PROMPTS, QUESTION_CHARACTERS
@@ -62,11 +66,27 @@ def _change_last(turn: Turn, sketch: Sketch, **changes: object) -> None:
     turn.put(sketch)
 
 
+def _for_copying(turn: Turn, exam: Exam) -> Markup:
+    """Mending one word must not mean typing every prompt from memory."""
+
+    def copyable(text: str) -> Markup:
+        return Markup("<code>{}</code>").format(text) if text else Markup()
+
+    prompts = [
+        lines(copyable(one.text), prompt_terms(turn.voice, one), copyable(one.reference))
+        for one in exam.prompts
+    ]
+    return paragraphs(turn.say("assign.as_it_is"), copyable(exam.title), *prompts)
+
+
 @routes.on("tap", "add-essay")
 def ask_title(turn: Turn, class_id: str, replaces: str) -> None:
     own_class(turn, turn.person, class_id)
+    if replaces:
+        turn.show(_for_copying(turn, load_form(turn, own_test(turn, turn.person, replaces).version).exam))
     turn.expect("sketch-title", class_id, replaces)
-    turn.show(turn.say("assign.ask_title"), [back(turn, "class", class_id)])
+    way_back = back(turn, "edit", replaces) if replaces else back(turn, "class", class_id)
+    turn.show(turn.say("assign.ask_title"), [way_back])
 
 
 @routes.on("text", "sketch-title")

@@ -78,7 +78,10 @@ def preview(
                 voice.button("teach.trial", "trial", listing.id, listing.version),
                 voice.button("teach.open", "set-open", listing.id, 1),
             ],
-            voice.button("teach.to_test", "test", listing.id),
+            [
+                voice.button("teach.rename", "retitle", listing.id),
+                voice.button("teach.to_test", "test", listing.id),
+            ],
         ],
     )
 

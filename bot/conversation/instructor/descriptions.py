@@ -84,9 +84,9 @@ def keyed_question(voice: Voice, item: Item, number: int) -> Markup:
     )
 
 
-def _grading(voice: Voice, prompt: Prompt) -> Markup:
+def prompt_terms(voice: Voice, prompt: Prompt) -> Markup:
     key = "describe.scale_and_reference" if prompt.reference else "describe.scale"
-    return voice.say(key, low=prompt.scale[0], high=prompt.scale[1])
+    return lines(limits(voice, prompt), voice.say(key, low=prompt.scale[0], high=prompt.scale[1]))
 
 
 def sample(voice: Voice, exam: Exam) -> Markup:
@@ -97,11 +97,7 @@ def sample(voice: Voice, exam: Exam) -> Markup:
         if number <= _PREVIEWED or item.worrying_from is not None
     ]
     prompts = [
-        lines(
-            quoted(clipped(prompt.text, 400)),
-            limits(voice, prompt),
-            None if exam.health else _grading(voice, prompt),
-        )
+        lines(quoted(clipped(prompt.text, 400)), (limits if exam.health else prompt_terms)(voice, prompt))
         for prompt in exam.prompts[:_PREVIEWED]
     ]
     unguarded = voice.say("describe.no_safety_item") if exam.health and not has_safety_item(exam) else None

@@ -174,3 +174,26 @@ async def test_a_new_time_zone_reaches_the_tests_already_made(teacher, class_scr
     await teacher.say("/teach")
     await teacher.tap("Time zone", "Asia/Tokyo", "Class 1", "Week 1")
     teacher.sees("Due: 2027-01-16 08:59 (Asia/Tokyo)")
+
+
+async def test_a_pasted_test_can_be_named_from_its_preview(chat, teacher):
+    await chat.make_class()
+    await teacher.tap("＋ Test")
+    await teacher.paste("Two and two?\nA) four\nB) five\nANSWER: A")
+    await teacher.tap("Rename")
+    await teacher.say("Sums")
+    teacher.sees("Sums\n1 question")
+
+
+async def test_retyping_an_assignment_shows_its_texts_for_copying(chat, teacher):
+    await Assignment.create(chat, prompt="Why is 1 < 2?", scale="0-10")
+    await teacher.tap("Edit", "Type the prompts again")
+    shown = teacher.sees("Why is 1 < 2?\nGraded from 0 to 10")
+    assert "<code>Why is 1 &lt; 2?</code>" in shown.sent.html
+    await teacher.tap("Back")
+    teacher.sees("What would you like to change")
+
+
+async def test_a_key_that_changes_no_marks_says_so(teacher, class_screen):
+    await teacher.tap("Edit", "Questions", "1. Two", "Correct the key", "A")
+    teacher.sees("No finished attempt's marks changed")

@@ -47,7 +47,9 @@ async def test_only_a_grade_changes_a_released_score(chat, assignment, teacher):
     teacher.sees("asked for a second look")
     await student.tap("ask for a second look")
     assert student.toasts == ["You have already asked for a second look at this essay."]
-    await teacher.tap("Open", "Second looks (1)", "Why this score")
+    await teacher.tap("Open", "Second looks (1)")
+    teacher.sees("They were given the automatic score 5")
+    await teacher.tap("Why this score")
     teacher.sees("The scorer gives 1", "Its recorded score, 5", "What lowered it", "most similar")
     await teacher.say("4")
     await chat.wait(UNDO_SECONDS)
