@@ -8,8 +8,8 @@ from pathlib import Path
 
 from config.errors import Fault, InputError
 from config.limits import ESSAY_CHARACTERS
-from config.sheets import Row, Table, read_table
-from config.text import format_number, narrow, parse_number
+from config.sheets import Row, Table, header_key, read_table
+from config.text import format_number, is_blank, narrow, parse_number
 
 Scale = tuple[int, int]
 
@@ -19,8 +19,9 @@ WIDEST_SCALE = 100
 _MOST_FAULTS = 20
 _COLUMNS = {
     "text": (
-        *("essay", "essay text", "full text", "answer", "answer text", "student answer", "response"),
-        *("本文", "答案", "解答", "回答", "作文", "小論文", "記述", "テキスト"),
+        # Beside a "response", an "answer" is the right one.
+        *("essay", "essay text", "full text", "student answer", "student response", "response"),
+        *("answer", "answer text", "答案", "本文", "回答", "解答", "作文", "小論文", "記述", "テキスト"),
     ),
     "grade": (
         *("score", "mark", "points", "grade 1", "score 1", "rater 1"),
@@ -65,6 +66,17 @@ class EssaySheet:
     table: Table
     essays: list[SheetEssay]
     """One for each row of the table, in order."""
+
+    def passed_over(self, name: str) -> list[Fault]:
+        """Other columns that could be the `text` or the `grade`: beside Score, Grade may be a school year."""
+        table, keys = self.table, {header_key(heading) for heading in _COLUMNS[name]}
+        return [
+            table.fault(
+                "essay_files.passed_over", None, used=table.header[table.columns[name]], other=heading
+            )
+            for at, heading in enumerate(table.header)
+            if header_key(heading) in keys and at not in table.columns.values()
+        ]
 
     def two_grades(self) -> dict[int, tuple[float, float]]:
         """Row → two people's grades, where it has both. Beside two raters, `grade` is their resolved one."""
@@ -132,20 +144,22 @@ def prompt_id(text: str) -> str:
 
 
 def _essay(table: Table, row: Row, grade: float | None) -> SheetEssay:
-    prompt, question = prompt_id(table.get(row, "prompt")), table.get(row, "question")
+    prompt, question = prompt_id(table.shared(row, "prompt")), table.shared(row, "question")
     return SheetEssay(
         row=row.number,
         text=table.get(row, "text"),
         grade=grade,
         prompt=prompt if "prompt" in table.columns else narrow(question),
         question=question or prompt,
-        reference=table.get(row, "reference")[:ESSAY_CHARACTERS],
+        reference=table.shared(row, "reference")[:ESSAY_CHARACTERS],
         label=table.get(row, "label"),
     )
 
 
 def _grade(table: Table, row: Row, scale: Scale | None) -> float | None:
     cell = narrow(table.get(row, "grade"))
+    if is_blank(cell):
+        return None
     if cell.endswith("%"):  # A number elsewhere, but 80 or 0.8 here?
         raise InputError(table.fault("essay_files.per_cent", row, grade=cell[:40]))
     grade = parse_number(cell.removesuffix("点")) if cell.endswith("点") else None

@@ -1,5 +1,6 @@
 """A sheet of recorded people: a row a person, a column an item."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -17,16 +18,20 @@ from config.responses_cells import (
     AmbiguousRatings,
     Decision,
     Ratings,
-    is_blank,
     reading_of_questions,
     reading_of_ratings,
 )
 from config.sheets import Row, Table, fold, header_key, read_table
+from config.text import is_blank
 from engine.arrays import Ints
 from engine.calibration.mixture import MISSING
 
 _KEY_LABELS = frozenset({"key", "answerkey", "正解", "正答"})
 _LEVEL_HEADINGS = frozenset({"level", "knownlevel", "truelevel", "レベル"})
+_SUMMARY_LABEL = re.compile(
+    r"(class|grand|item)?(totals?|sum|average|avg|mean)(score)?|(%|percent|total|number)correct"
+    r"|max(imum)?(points|score|marks)|pointspossible|合計|総?計|平均[点値]?|正[答解](率|者?数)|配点|満点"
+)
 _MOST_FAULTS = 10
 
 
@@ -37,15 +42,19 @@ class ResponseSheet:
     """Codes that stand for a blank in this sheet, such as 9."""
     key_row: Row | None = None
     """A row labelled as the key, as scanners write it."""
+    summary_rows: Sequence[Row] = ()
+    """Rows such as Total or Average, which are not people."""
 
     @classmethod
     def read(cls, path: Path, missing: Collection[str] = ()) -> Self:
         table = read_table(path)
         keys = [row for row in table.rows[:2] + table.rows[-1:] if header_key(row.cells[0]) in _KEY_LABELS]
-        table = replace(table, rows=[row for row in table.rows if row not in keys])
+        summaries = _summary_rows(table)
+        not_people = {row.number for row in (*keys, *summaries)}
+        table = replace(table, rows=[row for row in table.rows if row.number not in not_people])
         if not table.rows:
             raise InputError(table.fault("responses.no_people", None))
-        return cls(table, {fold(code) for code in missing}, keys[0] if keys else None)
+        return cls(table, {fold(code) for code in missing}, keys[0] if keys else None, summaries)
 
     @cached_property
     def columns(self) -> list[tuple[str, ...]]:
@@ -150,7 +159,7 @@ def read_outcomes(
     if faults:
         raise InputError(*sorted(faults, key=lambda found: found.row or 0)[:_MOST_FAULTS])
 
-    notices = []
+    notices = [sheet.table.fault("responses.summary_row", row) for row in sheet.summary_rows]
     if ratings is None and of_ratings.name != "points":
         notices.append(fault("responses.read_as_positions", first=of_ratings.name[-1]))
     return Recorded(meanings[0], meanings[1], list(columns), notices)
@@ -169,6 +178,14 @@ def read_levels(sheet: ResponseSheet, exam: Exam, column: int) -> Ints:
 
 def listing(names: Sequence[str], most: int = 8) -> str:
     return ", ".join([*(name[:30] for name in names[:most]), *(["…"] if len(names) > most else [])])
+
+
+def _summary_rows(table: Table) -> list[Row]:
+    """A mark book has them at its top or its foot, labelled where a name or a number would be."""
+    # "Average" may also be an answer, but answers repeat where names do not.
+    firsts = [row.cells[0] for row in table.rows if row.cells[0]]
+    ends = table.rows[:2] + table.rows[2:][-5:] if 10 * len(set(firsts)) > 7 * len(firsts) else []
+    return [row for row in ends if _SUMMARY_LABEL.fullmatch(header_key(next(filter(None, row.cells))))]
 
 
 def _positions(headings: Sequence[str]) -> dict[str, list[int]]:

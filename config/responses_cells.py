@@ -19,7 +19,7 @@ Reading = Callable[[Item, str], Meaning | None]
 Cells = Sequence[tuple[Item, Counter[str]]]
 """Items, each with how often its column holds each text, blanks apart."""
 
-_BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", ".", "-"})
+_SIGNS = dict.fromkeys("o✓✔✅", True) | dict.fromkeys("✗✘", False)
 _NEARLY_ALL = 0.9
 # In this many people's ratings, someone would have picked the first choice somewhere.
 _PEOPLE_TO_SHOW_A_SCALE = 20
@@ -35,10 +35,6 @@ class Decision:
     name: str
 
 
-def is_blank(cell: str) -> bool:
-    return fold(cell) in _BLANKS
-
-
 def whole_number(cell: str) -> int | None:
     value = parse_number(cell)
     return int(value) if value is not None and value == int(value) else None
@@ -47,7 +43,7 @@ def whole_number(cell: str) -> int | None:
 def mark(cell: str) -> int | None:
     """1 or 0 for a cell that says right or wrong."""
     number = whole_number(cell)
-    truth = bool(number) if number in (0, 1) else truth_of(cell)
+    truth = bool(number) if number in (0, 1) else _SIGNS.get(fold(cell), truth_of(cell))
     return None if truth is None else int(truth)
 
 

@@ -23,9 +23,12 @@ _NOT_AN_ITEM = re.compile(
     r"|unnamed\d+|#|no|row|index|seqn|(first|last|full|user|sur)?name|e?mail(address)?|timestamp|date|time"
     r"|(student|person|respondent|participant|subject|user|case|candidate|examinee|patient|attempt)?"
     r"(id|no|number|name)?|total(score)?|score|sum|percent|grade|age|sex|gender|group|class|year|school|booklet"
+    r"|(sub|raw|final|overall)?(total|percent(age)?|%)(score|correct|marks|points)?|(raw|final)score|pass(ed)?"
+    r"|pupil|roll(no|number)|(クラス|生徒|学生)(番号|id)?|小計|総得点|正[答解][数率]|合否"
     r"|(known|true)?level|levelindex|confidence|questions"
     r"|氏名|名前|(学籍|出席|受験|社員)?番号|合計点?|得点|点数|年齢|性別|学年|組|クラス|レベル|タイムスタンプ|日付|日時"
 )
+_LISTS_ITEMS = re.compile(r"(item|question)(id|no|number)?|(問題|設問|項目)(番号|id)?")
 _ROWS_TO_SUM = 200
 
 
@@ -50,6 +53,13 @@ def infer_form(
     candidates = [
         column for column, heading in enumerate(header) if column not in ignored and _is_item_heading(heading)
     ]
+    for column, heading in enumerate(header):
+        if (
+            column not in ignored
+            and _LISTS_ITEMS.fullmatch(header_key(heading))
+            and len(sheet.counts[column]) > 2
+        ):
+            raise InputError(sheet.table.fault("responses.items_in_rows", None, column=heading))
     if key is not None:
         keys = {sheet.require(item): choice for item, choice in key.items()}
         columns = [column for column in sorted(keys) if column in candidates]
@@ -72,6 +82,12 @@ def infer_form(
     language: Language = "ja" if is_japanese("".join(header)) else "en"
     left_out = [heading for column, heading in enumerate(header) if heading and column not in columns]
     notices = [fault("responses.left_out", columns=listing(left_out, 20))] if left_out else []
+    # A subtotal among marks, or -1 for no answer, would otherwise pass for a rating unseen.
+    rated = [item for item in items if item.kind == "rating"]
+    points = [point for item in rated for point in item.points]
+    if rated and not scale and (len(rated) < len(items) or min(points) < 0):
+        names = listing([item.id for item in rated], 20)
+        notices.append(fault("responses.read_as_points", columns=names, low=min(points), high=max(points)))
     return Form(Exam(title=title, language=language, items=tuple(items)), columns, notices)
 
 

@@ -5,11 +5,16 @@ import re
 import unicodedata
 
 _LOOKALIKES = str.maketrans("‘’‛`“”‐‑‒–—−〜", "''''\"\"------~", "\u200b\u200e\u200f\u2060\ufeff")
+_BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", ".", "-"})
 _LONGEST_NUMBER = 64
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?", re.ASCII),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d+)?", re.ASCII),
+}
+_SMALL_FIGURES = {
+    "sup": ("^", dict(zip("0123456789+-−n ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ⁿ ", strict=True))),
+    "sub": ("_", dict(zip("0123456789+-− ", "₀₁₂₃₄₅₆₇₈₉₊₋₋ ", strict=True))),
 }
 _KANA_AND_KANJI = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
 
@@ -26,9 +31,22 @@ def fold(text: str) -> str:
     return narrow(text).casefold().replace(" ", "")
 
 
+def is_blank(cell: str) -> bool:
+    """Whether a cell is empty, or holds what people and statistics programs write for nothing."""
+    return fold(cell) in _BLANKS
+
+
 def is_japanese(text: str) -> bool:
     """Whether a text is mostly Japanese. A Japanese character says about as much as three letters."""
     return 4 * len(_KANA_AND_KANJI.findall(text)) > len(text)
+
+
+def raised_or_lowered(text: str, place: str) -> str:
+    """A superscript (`sup`) or subscript (`sub`) in plain text: `²`, or `^(2x)` if it has no such sign."""
+    mark, small = _SMALL_FIGURES[place]
+    if set(text) <= small.keys():
+        return "".join(map(small.__getitem__, text))
+    return text if text.strip() in ("st", "nd", "rd", "th") else f"{mark}({text})"
 
 
 def number_readings(text: str) -> tuple[float, ...]:

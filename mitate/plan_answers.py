@@ -3,6 +3,7 @@
 from config.errors import InputError, fault
 from config.exam import Exam, Item
 from config.levels import outcome_points
+from config.readers.reading import shown_id
 from config.text import fold, narrow
 
 _IDS_SHOWN = 8
@@ -15,7 +16,9 @@ def outcome_names(item: Item) -> tuple[str, ...]:
 def parse_answers(exam: Exam, text: str) -> dict[int, int | None]:
     """`e5=1,e8=0`: each answer is its points or its name, or nothing if the item was declined."""
     ids = [item.id for item in exam.items]
-    indices = {fold(name): index for index, name in enumerate(ids)}
+    # Made-up ids are also known by their places, as in the bot's export.
+    indices = {fold(shown_id(name, index + 1)): index for index, name in enumerate(ids)}
+    indices |= {fold(name): index for index, name in enumerate(ids)}
     answers: dict[int, int | None] = {}
     for entry in filter(None, map(str.strip, narrow(text).split(","))):
         name, equals, answer = map(str.strip, entry.rpartition("="))

@@ -124,8 +124,9 @@ def oral_item(name: str) -> Item:
 
 
 def is_quantity(text: str) -> bool:
-    """Whether an answer is a number, and not a code such as `007`."""
-    return bool(number_readings(text)) and not re.match(r"0\d", narrow(text))
+    """Whether an answer is a number, and not a code such as `007` or a power such as `10²`."""
+    is_power = re.search("[⁰¹²³⁴-⁹]", text)
+    return bool(number_readings(text)) and not is_power and not re.match(r"0\d", narrow(text))
 
 
 def length_unit(text: str) -> Unit:

@@ -22,9 +22,10 @@ QUESTION_COLUMNS = _words(
         "|問|問い|stem|statement|item text|text|prompt|essay prompt|課題|課題文|item|項目|q",
         "answer": "correct answer|correct answers|correct|correct option|correct choice"
         "|right answer|answer key|key|正解|正答|正解番号|答え|解答|答|solution|answers|accepted answers",
-        "choices": "options|answer choices|answer options|選択肢|回答選択肢|answers",
+        "choices": "options|answer choices|answer options|選択肢|回答選択肢|answers|choice|option",
         "id": "item id|question id|問題id|item|code",
-        "number": "no|#|nr|question number|question no|q#|番号|問題番号|問番号|問|問題|設問|q",
+        "number": "no|#|nr|question number|question no|question #|q no|q#"
+        "|番号|問題番号|問番号|問|問題|設問|q",
         "type": "question type|kind|形式|種類|問題形式|タイプ",
         "spellings": "also accept|accepted spellings|accepted answers|alternatives|別解|許容解答",
         "tolerance": "margin|許容誤差|誤差",
@@ -114,8 +115,14 @@ DIFFICULTIES = lookup(
 UNITS = lookup(_words({"words": "word|語|語数|単語", "characters": "character|chars|字|文字|字数|文字数"}))
 LANGUAGE_NAMES = lookup(_words({"en": "english|英語", "ja": "japanese|日本語"}))
 
-_CHOICE = re.compile(r"(?:answeroption|answerchoice|answer|choice|option|opt|選択肢|回答|解答)?(\w{1,2})")
-_DISTRACTOR = re.compile(r"(?:(?:wrong|incorrect)(?:answer|choice|option)?|distractor|誤答|不正解)\w{0,2}")
+_CHOICE = re.compile(r"(?:answeroption|answerchoice|answer|choice|option|opt|選択肢|回答|解答)?#?(\w{1,2})")
+_DISTRACTOR = re.compile(
+    r"(?:(?:wrong|incorrect)(?:answer|choice|option)?|distractor|誤答|不正解|ダミー)\w{0,2}"
+)
+_SOME_ANSWER = re.compile(
+    r"(?:correct|right|ans)(?:answer|wer|option|choice|response|letter|number|no|#)*"
+    r"|(?:正解|正答|答え?|解答)(?:の|番号|記号|選択肢)+|true(?:/|or)false|t/f|正誤|[○〇]×"
+)
 
 
 def choice_position(heading: str) -> int | None:
@@ -127,3 +134,8 @@ def choice_position(heading: str) -> int | None:
 
 def is_distractor(heading: str) -> bool:
     return bool(_DISTRACTOR.fullmatch(header_key(heading)))
+
+
+def may_be_answer(heading: str) -> bool:
+    """Whether a heading such as `Correct letter` or `正解の番号` serves where no usual one is found."""
+    return bool(_SOME_ANSWER.fullmatch(header_key(heading)))

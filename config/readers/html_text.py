@@ -3,11 +3,9 @@
 import re
 from html.parser import HTMLParser
 
+from config.text import raised_or_lowered
+
 _BREAKS = {"p", "div", "br", "li", "tr", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}
-_RAISED_AND_LOWERED = {
-    "sup": ("^", dict(zip("0123456789+-n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", strict=True))),
-    "sub": ("_", dict(zip("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋", strict=True))),
-}
 
 
 class _Text(HTMLParser):
@@ -31,9 +29,8 @@ class _Text(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self.open & {"script", "style"}:
             return
-        for tag in self.open & _RAISED_AND_LOWERED.keys():
-            mark, small = _RAISED_AND_LOWERED[tag]
-            data = "".join(map(small.__getitem__, data)) if set(data) <= small.keys() else f"{mark}({data})"
+        for tag in self.open & {"sup", "sub"}:
+            data = raised_or_lowered(data, tag)
         # Spaces are kept in <pre> as NULs, until the rest have been collapsed.
         self.pieces.append(data.replace(" ", "\0") if "pre" in self.open else re.sub(r"\s+", " ", data))
 

@@ -17,10 +17,11 @@ Key = tuple[int, ...]
 
 KANA_LABELS = "アイウエオカキクケコサシ"
 
-_LABEL = re.compile(r"(?:option|choice|answer|選択肢)?\(?([a-zア-シ]|\d{1,2})(?:\.0|[.):番])?")
-_LABEL_AND_TEXT = re.compile(r"(\(?\w[.):]) ?(.+)")
+_LABEL = re.compile(r"(?:option|choice|answer|選択肢)?_?\(?([a-zア-シ]|\d{1,2})(?:\.0|[.):番])?")
+_LABEL_AND_TEXT = re.compile(r"([(（]?\w[.):．）：]|[①-⑫]|[A-Lア-シ](?=\s))\s*(?:[-–]\s+)?(.+)")
 _BETWEEN_LABELS = re.compile(r"(?:[\s,;|、・&/+]|\band\b|と)+")
 _BETWEEN_TEXTS = (r"[|｜\n]", r"[;；]", r"[,，、]")
+_ASKS_TRUTH = re.compile(r"\btrue ?(or|/) ?false\b|\bt/f\b", re.IGNORECASE)
 _LONGEST_LABELS = 80
 
 
@@ -59,9 +60,11 @@ def _as_text(answer: str, choices: Sequence[str]) -> Key:
                 return tuple(sorted({found[0] for found in named}))
     if len(choices) == 2 and all(map(states_truth, choices)) and (truth := truth_of(answer)) is not None:
         return tuple(index for index, choice in enumerate(choices) if truth_of(choice) is truth)
-    both = _LABEL_AND_TEXT.fullmatch(narrow(answer))
-    if both and (label := label_position(both[1])) and label[1] in choices_named(both[2], choices):
-        return (label[1],)
+    both = _LABEL_AND_TEXT.fullmatch(answer)
+    if both and (label := label_position(both[1])):
+        texts = (both[2], both[2].removeprefix("(").removesuffix(")"))
+        if any(label[1] in choices_named(text, choices) for text in texts):
+            return (label[1],)
     return ()
 
 
@@ -115,7 +118,10 @@ def written_item(text: str, answers: Sequence[str], kind: str | None, *, decimal
     """An item with no choices: true/false, a number or a short text, as its kind or its answers say."""
     if not answers:
         raise unusable("no_answer")
-    if kind == "truefalse" or (kind is None and len(answers) == 1 and states_truth(answers[0])):
+    asks_truth = _ASKS_TRUTH.search(narrow(text)) and truth_of(answers[0]) is not None
+    if kind == "truefalse" or (
+        kind is None and len(answers) == 1 and (asks_truth or states_truth(answers[0]))
+    ):
         return true_false_item(text, answers[0])
     values, margins = zip(*(re.split(r"±|\+/?-", f"{answer}±")[:2] for answer in answers), strict=True)
     tolerance = parse_number(max(margins) or "0")

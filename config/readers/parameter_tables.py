@@ -2,6 +2,7 @@
 
 import re
 
+from config import limits
 from config.errors import InputError
 from config.exam import Item, Level
 from config.measurement import IrtItem, Parameters
@@ -15,11 +16,13 @@ _LABELS = {
     "text": ("question text", "問題文"),
 }
 _IRT = {
-    "a": ("discrimination", "slope", "識別力"),
-    "b": ("difficulty", "困難度", "難易度"),
-    "c": ("g", "guessing", "当て推量"),
+    "a": ("discrimination", "slope", "alpha", "alphaj", "dscrmn", "a param", "irt a", "識別力"),
+    "b": ("difficulty", "beta", "dffclt", "b param", "irt b", "困難度", "難易度"),
+    "c": ("g", "guessing", "guess", "gussng", "c param", "irt c", "当て推量"),
     "d": ("u", "upper", "inattention"),
 }
+_QUESTIONS = ("question", "問題", "設問")
+_THRESHOLD = re.compile(r"(c?b|betaj)\d+")
 _PRIOR = ("prior", "事前確率", "事前分布")
 
 
@@ -45,6 +48,8 @@ def _probability(table: Table, row: Row, column: int) -> float:
 
 
 def _read_probabilities(draft: Draft, table: Table, id_column: int, columns: list[int]) -> None:
+    if header_key(table.header[id_column]) in ("level", "levels", "レベル"):
+        raise InputError(table.fault("readers.levels_in_rows", None))
     columns = columns[::-1]  # The table has its highest level first.
     draft.levels = [Level(name=table.header[column]) for column in columns]
     probabilities, prior = {}, None
@@ -99,26 +104,34 @@ def read_parameter_table(draft: Draft, grid: Grid) -> bool:
     if table is None or not table.rows:
         return False
     labels = {table.columns[name] for name in _LABELS if name in table.columns}
-    first_is_label = 0 not in table.columns.values() and not re.fullmatch(
-        r"b\d+", header_key(table.header[0])
-    )
+    first_is_label = 0 not in table.columns.values() and not _THRESHOLD.fullmatch(header_key(table.header[0]))
     id_column = table.columns.get("item", 0 if first_is_label else None)
     columns = [at for at, heading in enumerate(table.header) if heading and at not in {*labels, id_column}]
     # A column of remarks has text and no number in it.
     columns = [at for at in columns if set(_numbers(table, [at])) != {None}]
-    thresholds = [at for at in columns if re.fullmatch(r"c?b\d+", header_key(table.header[at]))]
+    thresholds = [at for at in columns if _THRESHOLD.fullmatch(header_key(table.header[at]))]
     thresholds = [table.columns["b"]] if "b" in table.columns else thresholds
     numbers = _numbers(table, columns)
     known = [number for number in numbers if number is not None]
-    if 2 * len(known) <= len(numbers) or all(number == int(number) > 1 for number in known):
+    if 2 * len(known) <= len(numbers):
         return False
-    # Levels may be named A, B, C or A2, B1, B2, but then every number is a probability.
+    # Levels may be named A, B, C or A2, B1, B2, but then every number is a probability, slips apart.
     outside = sum(not 0 <= number <= 1 for number in known)
-    capitals = all(table.header[at].isupper() for at in thresholds)
-    is_irt = bool(thresholds) and (not capitals or min(known) < 0 or 5 * outside > len(known))
+    may_be_levels = all(table.header[at].isupper() or fold(table.header[at]) == "beta" for at in thresholds)
+    is_irt = bool(thresholds) and (not may_be_levels or (outside > 1 and 4 * outside > len(known)))
     is_irt = is_irt and ("a" in table.columns or "b" in table.columns or min(known) < 0)
+    if all(number == int(number) >= 0 for number in known) and outside and (may_be_levels or min(known) > 1):
+        # Choices or ratings, unless they are percentages without their sign.
+        is_question = id_column is not None and header_key(table.header[id_column]) in _QUESTIONS
+        if is_question or not limits.CHOICES < max(known) <= 100:
+            return False
+        is_irt = False
     if not is_irt and (id_column is None or len(columns) < 2):
         return False
+    if not is_irt and 4 * outside > len(known) and sum(number < 0 for number in known) > 1:
+        raise InputError(table.fault("readers.irt_headings", None))
+    if is_irt and not outside and {"a", "b"} <= {*map(header_key, table.header)}:
+        draft.note("read_as_irt", table.header_row)
     if table.overlong:
         raise InputError(*table.overlong)
     draft.strict = True

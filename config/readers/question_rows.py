@@ -3,28 +3,30 @@
 import re
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import pairwise
 from typing import Any
 
-from config import limits
 from config.errors import InputError
 from config.exam import Item, Kind, Prompt
 from config.readers import headings
+from config.readers.choice_cells import split_choices, without_labels
+from config.readers.choice_columns import choice_columns
 from config.readers.draft import Draft, choice_item, length_unit, unusable
 from config.readers.keys import (
     Key,
     Style,
     choose_key,
     key_readings,
-    label_position,
     spellings,
     usual_style,
     written_item,
 )
 from config.readers.ratings import Scale, rating_item, scale_of, whole_number
 from config.readers.sheet_blocks import flag
+from config.readers.typed_lines import without_tick
 from config.sheets import DateCell, Row, Table, header_key
 from config.sheets.grid import ErrorCell, Picture
-from config.text import narrow, number_readings
+from config.text import fold, narrow, number_readings
 
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _SAVED_DATE = re.compile(rf"\d\d?-{_MONTH}|{_MONTH}-\d\d")
@@ -32,17 +34,11 @@ _SAVED_JAPANESE_DATE = re.compile(r"\d\d?月\d\d?日")
 _PLAIN_FIELDS = ("passage", "explanation", "picture", "audio", "topic")
 
 
-def _split(cell: str) -> list[str]:
-    """Choices that share a cell, cut at the most deliberate separator in it."""
-    between = next(
-        (mark for mark in ("\n", r"[|｜]", r"[;；]", " / |／") if re.search(mark, cell)), r"[,，、]"
-    )
-    parts = [part.strip() for part in re.split(between, cell, maxsplit=2 * limits.CHOICES) if part.strip()]
-    labelled = [re.fullmatch(r"(\(?\w[.)）．])\s*(\D.*)|(\(?\w\))\s*(.+)", part) for part in parts]
-    places = [found and label_position(found[1] or found[3]) for found in labelled]
-    if [place and place[1] for place in places] == list(range(len(parts))):
-        return [found[2] or found[4] for found in labelled if found]
-    return parts
+def _is_scale(choices: list[str]) -> bool:
+    """Whether choices carry points. Bare numbers do only if they count up or down: 10, 25, 40 lacks a key."""
+    points = scale_of(choices).points
+    is_run = all(abs(one - other) == 1 for one, other in pairwise(points))
+    return bool(points) and (is_run or not all(map(number_readings, choices)))
 
 
 def _check_dates(cells: list[str]) -> None:
@@ -58,17 +54,16 @@ def _check_dates(cells: list[str]) -> None:
 class QuestionRows:
     def __init__(self, draft: Draft, table: Table, scale: Scale, pictures: Sequence[Picture]) -> None:
         self.draft, self.table, self.scale, self.pictures = draft, table, scale, pictures
-        free = [at for at in range(len(table.header)) if at not in table.columns.values()]
-        self.distractors = [at for at in free if headings.is_distractor(table.header[at])]
-        places = {at: headings.choice_position(table.header[at]) for at in free}
-        numbered = sorted((place, at) for at, place in places.items() if place is not None)
-        # A lone column headed "N" or "7" is not a choice.
-        self.choice_columns = [at for order, (place, at) in enumerate(numbered) if place <= order]
-        if not self.choice_columns:
-            alike = ("choice", "option", "選択肢")
-            repeated = [at for at, heading in enumerate(table.header) if header_key(heading) in alike]
-            self.choice_columns = repeated if len(repeated) > 1 else []
-        self.unused = [at for at in free if at not in (*self.distractors, *self.choice_columns)]
+        self.choice_columns, self.distractors, inferred = choice_columns(table)
+        if inferred:
+            first, last = (self.choice_columns[end] + 1 for end in (0, -1))
+            self._note("choices_inferred", None, first=str(first), last=str(last))
+        used = {*table.columns.values(), *self.distractors, *self.choice_columns}
+        self.unused = [at for at in range(len(table.header)) if at not in used]
+        # A lone F may be fluorine.
+        self.marks_truth = {"t", "f"} <= {
+            fold(table.get(row, "answer")) for row in table.rows if not any(self._choices(row))
+        }
         timed = "time" in table.columns and bool(self.choice_columns)
         first_choice = header_key(table.header[self.choice_columns[0]]) if timed else ""
         self.is_kahoot = first_choice == "answer1"
@@ -80,12 +75,14 @@ class QuestionRows:
         usual = usual_style(readings)
         if (self.is_kahoot or self.is_quizizz) and usual is None:
             usual = "number"
-        self._check_counting(readings)
+        self._check_counting(readings, usual)
         for row, found in zip(table.rows, readings, strict=True):
-            # A template's numbered rows and default time limits, with nothing typed in them.
+            # A template's numbered rows and default time limits, with nothing typed in them, or a rule.
             unfilled = {table.columns.get(name) for name in ("number", "time")}
             if any(
-                cell for at, cell in enumerate(row.cells) if at not in unfilled and (at or not cell.isdigit())
+                cell.strip("-:")
+                for at, cell in enumerate(row.cells)
+                if at not in unfilled and (at or not cell.isdigit())
             ):
                 with self.draft.reading(row.number, table.source):
                     part = self._part(row, found, usual)
@@ -105,9 +102,12 @@ class QuestionRows:
     def _note(self, key: str, row: Row | None, **values: str) -> None:
         self.draft.notes.append(self.table.fault(f"readers.{key}", row, **values))
 
-    def _check_counting(self, readings: list[dict[Style, Key]]) -> None:
+    def _check_counting(self, readings: list[dict[Style, Key]], usual: Style | None) -> None:
         """If the answers count from 0, every other row would be read one choice too early."""
         if any("number" in found for found in readings):
+            headed = [headings.choice_position(self.table.header[at]) for at in self.choice_columns]
+            if -1 in headed and usual in ("number", None):
+                raise InputError(self.table.fault("readers.counts_from_zero", None))
             for row, found in zip(self.table.rows, readings, strict=True):
                 if not found and narrow(self.table.get(row, "answer")) == "0" and any(self._choices(row)):
                     raise InputError(self.table.fault("readers.counts_from_zero", row))
@@ -116,7 +116,14 @@ class QuestionRows:
         """By column, blanks included."""
         choices = [row.cells[at] for at in self.choice_columns]
         cell = self.table.get(row, "choices")
-        return choices if any(choices) or not cell else _split(cell)
+        choices = choices if any(choices) or not cell else split_choices(cell)
+        # In a rating, "1. Never" gives the points.
+        return without_labels(choices) if self.table.get(row, "answer") or cell else choices
+
+    def _wrong_answers(self, row: Row) -> list[str]:
+        cells = [row.cells[at] for at in self.distractors]
+        is_list = len(cells) == 1 and header_key(self.table.header[self.distractors[0]]).endswith("s")
+        return split_choices(cells[0]) if is_list else [*filter(None, cells)]
 
     def _kind(self, row: Row) -> str | None:
         table = self.table
@@ -125,14 +132,14 @@ class QuestionRows:
                 raise unusable("unknown_type", type=named)
             return headings.KINDS[header_key(named)]
         choices = list(filter(None, self._choices(row)))
-        if table.get(row, "answer"):
-            return None
+        if answer := table.get(row, "answer"):
+            return "truefalse" if self.marks_truth and not choices and fold(answer) in ("t", "f") else None
         if not choices and any(table.get(row, name) for name in ("min_length", "max_length", "reference")):
             return "essay"
         if self.scale.choices or {"reverse", "safety"} & table.columns.keys():
             return "rating"
         if "answer" not in table.columns:
-            if "points" in table.columns or scale_of(choices).points:
+            if "points" in table.columns or _is_scale(choices):
                 return "rating"
             if header_key(table.header[table.columns["question"]]) in (
                 "prompt",
@@ -155,7 +162,7 @@ class QuestionRows:
             raise unusable("no_text")
         if kind == "essay":
             return self._prompt(row, text)
-        wrong = [row.cells[at] for at in self.distractors]
+        wrong = self._wrong_answers(row)
         _check_dates([table.get(row, "answer"), table.get(row, "choices"), *self._choices(row), *wrong])
         item = self._rating(row, text) if kind == "rating" else self._keyed(row, text, kind, readings, usual)
         return item.model_copy(update=self._details(row, item))
@@ -165,13 +172,12 @@ class QuestionRows:
     ) -> Item:
         table = self.table
         answer, choices = table.get(row, "answer"), self._choices(row)
-        if kind in ("text", "number") or not any([*choices, *(row.cells[at] for at in self.distractors)]):
+        if kind in ("text", "number") or not any([*choices, *self._wrong_answers(row)]):
             has_columns = bool(self.choice_columns) or "choices" in table.columns
             is_letter = bool(re.fullmatch("[A-E]", narrow(answer)))
             is_sum = header_key(text) in ("total", "sum", "合計")
-            if kind in ("choice", "single", "multiple") or (
-                kind is None and has_columns and (is_letter or is_sum)
-            ):
+            lacks_choices = (has_columns and (is_letter or is_sum)) or (is_letter and text.isdecimal())
+            if kind in ("choice", "single", "multiple") or (kind is None and lacks_choices):
                 raise unusable("too_few_choices")
             # Quizizz lists the accepted answers of a blank as its options.
             given = [*filter(None, choices)] or spellings(answer)
@@ -183,9 +189,16 @@ class QuestionRows:
             if not answer:
                 raise unusable("no_answer")
             # Sorted, so that the key is not always first where choices are not shuffled.
-            choices = sorted([answer, *filter(None, (row.cells[at] for at in self.distractors))])
+            choices = sorted([answer, *self._wrong_answers(row)])
             return choice_item(text, choices, [answer])
-        correct = [choices[at] for at in choose_key(answer, choices, readings, usual)]
+        starred = [at for at, choice in enumerate(choices) if without_tick(choice) != choice]
+        if "answer" not in table.columns:
+            if not starred:
+                raise unusable("no_answer_column")
+            choices = without_labels([*map(without_tick, choices)])
+            correct = [choices[at] for at in starred]
+        else:
+            correct = [choices[at] for at in choose_key(answer, choices, readings, usual)]
         # Kahoot takes any one of several correct answers.
         wanted: Kind | None = "single" if kind == "single" or self.is_kahoot else None
         return choice_item(
@@ -211,7 +224,8 @@ class QuestionRows:
 
     def _details(self, row: Row, item: Item) -> dict[str, Any]:
         table = self.table
-        details: dict[str, Any] = {name: str(table.get(row, name)) for name in ("id", *_PLAIN_FIELDS)}
+        details: dict[str, Any] = {name: str(table.shared(row, name)) for name in _PLAIN_FIELDS}
+        details["id"] = str(table.get(row, "id"))
         details |= {name: flag(cell) for name in ("shuffle", "always") if (cell := table.get(row, name))}
         details["picture"] = details["picture"] or self._placed_picture(row)
         if item.kind == "rating":
@@ -261,7 +275,7 @@ class QuestionRows:
         return Prompt.model_validate(
             {
                 "id": table.get(row, "id"),
-                "text": "\n\n".join(filter(None, (table.get(row, "passage"), text))),
+                "text": "\n\n".join(filter(None, (table.shared(row, "passage"), text))),
                 "unit": unit or length_unit(text),
                 "reference": table.get(row, "reference") or table.get(row, "answer"),
             }

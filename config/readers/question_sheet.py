@@ -1,9 +1,11 @@
 """A workbook or CSV file of questions, ours or in Kahoot's or Quizizz's columns."""
 
+from dataclasses import replace
+
 from config import limits
 from config.errors import InputError, fault
 from config.readers.draft import Draft, excerpt
-from config.readers.headings import QUESTION_COLUMNS
+from config.readers.headings import QUESTION_COLUMNS, may_be_answer
 from config.readers.parameter_tables import read_parameter_table
 from config.readers.question_rows import QuestionRows
 from config.readers.ratings import Scale
@@ -19,7 +21,13 @@ _NEEDS_WORDING = {"answer", "choices", "type", "points", "reverse", "safety", "m
 def _question_table(block: Grid) -> Table:
     table = find_table(block, QUESTION_COLUMNS, ["question"])
     assert table is not None
-    return table
+    free = [at for at in range(len(table.header)) if at not in table.columns.values()]
+    answers = [at for at in free if may_be_answer(table.header[at])]
+    if not answers and [header_key(table.header[at]) for at in free] == ["a"]:
+        answers = free  # "Q" and "A".
+    if "answer" in table.columns or len(answers) != 1:
+        return table
+    return replace(table, columns=table.columns | {"answer": answers[0]})
 
 
 def has_question_header(text: str) -> bool:

@@ -9,6 +9,7 @@ from config.exam import Item, Prompt
 from config.readers.draft import Draft, choice_item, essay_prompt, excerpt, unusable
 from config.readers.keys import Style, choose_key, key_readings, spellings, written_item
 from config.readers.typed_lines import Line, lines_of
+from config.readers.typed_statements import with_statements_in_stems
 from config.text import narrow
 
 _KEY_ENTRY = re.compile(
@@ -86,6 +87,12 @@ def _key_entries(line: Line) -> list[tuple[int, str]]:
     text = narrow(line.text if line.role == "answer" else line.whole)
     if text and not _KEY_ENTRY.sub("", text[:5000]):
         return [(int(number) - 1, answer.rstrip(", ")) for number, answer in _KEY_ENTRY.findall(text)]
+    numbered = re.split(r"(?:^|\s)(\d{1,4})[.)](?!\d)", text)
+    numbers = [int(number) for number in numbered[1::2]]
+    if len(numbers) > 1 and not numbered[0] and numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+        return [
+            (number - 1, answer.strip(" ,")) for number, answer in zip(numbers, numbered[2::2], strict=True)
+        ]
     return [(line.position, line.text)] if line.role in ("number", "question") else []
 
 
@@ -195,14 +202,14 @@ def read_typed(draft: Draft, text: str) -> None:
     if text.count("\n") > _MOST_LINES:
         raise InputError(fault("readers.too_many_items", source=draft.source, limit=limits.ITEMS))
     lines, key = _take_key(list(lines_of(text)))
-    questions = _questions(draft, lines)
+    questions = _questions(draft, with_statements_in_stems(lines))
     first = questions[0] if len(questions) > 1 else None
     if (
         first
         and first == _Question(first.row, stem=first.stem[:1])
         and not first.stem[0].endswith(("?", "？"))
     ):
-        draft.settings.setdefault("title", excerpt(questions.pop(0).stem[0]))
+        draft.settings.setdefault("title", excerpt(questions.pop(0).stem[0].removeprefix("# ")))
     numbers = [question.number for question in questions if question.number is not None]
     if key and len(set(numbers)) < len(numbers):
         raise InputError(fault("readers.numbers_repeat", source=draft.source))

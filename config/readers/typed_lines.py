@@ -24,8 +24,8 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _QUESTION = re.compile(
-    r"(?:(?:q|question|Ｑ|問|問題|設問)\s?(\d{1,4})(?:\s*[.):．）：、]|\s|$)|第(\d{1,4})問[.:．：]?"
-    r"|(?:q|question|Ｑ|問|問題)\s?[:：])\s*",
+    r"(?:[【\[]?(?:q|question|Ｑ|問|問題|設問)\s?(\d{1,4})(?:\s*[.):．）：、】\]]|\s|$)"
+    r"|【?第(\d{1,4})問[.:．：】]?|(?:q|question|Ｑ|問|問題)\s?[:：])\s*",
     re.IGNORECASE,
 )
 _LABEL = (
@@ -36,6 +36,7 @@ _LABELLED = re.compile(
     rf"(?P<star>[*＊✓✔✅○◯]\s*)?(?:{_LABEL}|(?P<bare>[①-⑫]|[ア-シ](?=\s))|(?P<bullet>[-•●*]\s|・))\s*"
 )
 _LATER_LABEL = re.compile(r"(?<=\s)[*＊]?(?:[(（]?([A-La-lＡ-Ｌａ-ｌア-シ])[)）.．]|([①-⑫]|[ア-シ](?=\s)))")
+_LATER_NUMBER = re.compile(r"(?<=\s)[*＊]?[(（]?(\d\d?)(?:[)）]|[.．](?!\d))")
 _TICK = re.compile(
     r"^[*＊✓✔✅]\s?(?=[^*\s])|(?<=[^*\s])\s?(?:[*＊✓✔✅]|[(（](?:correct|正解)[)）])$", re.IGNORECASE
 )
@@ -57,8 +58,12 @@ class Line:
 
     def as_choice(self) -> tuple[str, bool]:
         """The choice's text, and whether it is marked as correct."""
-        text = _TICK.sub("", self.text) if self.text.count("*") < 2 else self.text
+        text = without_tick(self.text)
         return text, self.starred or text != self.text
+
+
+def without_tick(choice: str) -> str:
+    return _TICK.sub("", choice) if choice.count("*") < 2 else choice
 
 
 def _classify(row: int, line: str) -> Line:
@@ -93,13 +98,22 @@ def _classify(row: int, line: str) -> Line:
     return Line(row, line, "plain", line)
 
 
-def _pieces(line: str) -> list[str]:
-    """A line such as `She ___. a) go b) goes`, cut before each label if they run in order."""
-    labels = [
+def _labels(pattern: re.Pattern[str], line: str) -> list[tuple[int, int]]:
+    """Where each label begins, counted from 1, and the place that it names."""
+    return [
         (found.start(), place[1])
-        for found in islice(_LATER_LABEL.finditer(" " + line), 2 * limits.CHOICES)
-        if (place := label_position(found[1] or found[2]))
+        for found in islice(pattern.finditer(" " + line), 2 * limits.CHOICES)
+        if (place := label_position(found[found.lastindex or 0]))
     ]
+
+
+def cut_at_labels(line: str) -> list[str]:
+    """A line such as `She ___. a) go b) goes`, cut before each label if they run in order."""
+    labels = _labels(_LATER_LABEL, line)
+    numbers = _labels(_LATER_NUMBER, line)
+    # Sentences hold numbers too, so they are labels only from a line's start, and `1. … 2.` may be chance.
+    if len(labels) < 2 and numbers[:1] == [(1, 0)] and (len(numbers) > 2 or line[0] in "(（"):
+        labels = numbers
     begins_line = bool(labels) and labels[0][0] == 1
     first = labels[0][1] if begins_line else 0
     if len(labels) < 2 or [place for _, place in labels] != list(range(first, first + len(labels))):
@@ -109,8 +123,12 @@ def _pieces(line: str) -> list[str]:
     return [piece for piece in pieces if piece]
 
 
-def _without_bold(line: str) -> str:
-    """A line such as `**Answer:** B`, as copied from Markdown."""
+def _without_markdown(line: str) -> str:
+    """A line such as `**Answer:** B`, `## Question 1` or `- A) go`, as copied from Markdown."""
+    if re.fullmatch("-{3,}", line):
+        return ""
+    if found := re.match(r"#{2,6} +|- (?=\(?[A-La-l]\) )", line):  # One # may be a comment in code.
+        line = line[found.end() :]
     return line.replace("**", "", 2) if line.startswith("**") and line.count("**") > 1 else line
 
 
@@ -120,13 +138,14 @@ def _begins_choices(line: Line) -> bool:
 
 def lines_of(text: str) -> Iterator[Line]:
     """The lines that are not blank. Choices that share a line come as a line each."""
-    raws = [(row, _without_bold(raw.strip())) for row, raw in enumerate(text.split("\n"), 1) if raw.strip()]
+    stripped = (_without_markdown(raw.strip()) for raw in text.split("\n"))
+    raws = [(row, raw) for row, raw in enumerate(stripped, 1) if raw]
     previous = 0
     for index, (row, raw) in enumerate(raws):
         whole = _classify(row, raw)
-        lines = [whole] if whole.role in _FIELDS else [_classify(row, piece) for piece in _pieces(raw)]
+        lines = [whole] if whole.role in _FIELDS else [_classify(row, piece) for piece in cut_at_labels(raw)]
         # In "Is (a) longer than (b)?" the labels belong to the question, if choices follow it.
-        if len(lines) > 1 and whole.role not in ("letter", "circled"):
+        if len(lines) > 1 and whole.role not in ("letter", "circled", lines[1].role):
             following = [_classify(*other) for other in raws[index + 1 : index + 2]]
             lines = [whole] if any(map(_begins_choices, following)) else lines
         if len(lines) > 1 and not all(line.text for line in lines[1:]):

@@ -14,6 +14,12 @@ class ErrorCell(str):
     """A cell whose formula failed, such as `#NAME?`."""
 
 
+class CoveredCell(str):
+    """An empty cell that is merged with one above it."""
+
+    above: str
+
+
 class Row(NamedTuple):
     number: int
     """As a spreadsheet program shows it."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median_low
 
 from config.errors import Fault, InputError, fault
-from config.sheets.grid import DateCell, Grid, Row
+from config.sheets.grid import CoveredCell, DateCell, Grid, Row
 from config.sheets.reading import read_grids
 from config.text import fold, number_readings
 
@@ -44,6 +44,11 @@ class Table:
     def get(self, row: Row, name: str) -> str:
         """The cell in a named column; empty if the sheet has no such column."""
         return row.cells[self.columns[name]] if name in self.columns else ""
+
+    def shared(self, row: Row, name: str) -> str:
+        """As `get`, for what one merged cell may give to several rows, such as a passage."""
+        cell = self.get(row, name)
+        return cell.above if isinstance(cell, CoveredCell) else cell
 
     def number(self, row: Row, column: int | str) -> float | None:
         """The number in a cell, or None if it is blank. Anything else raises InputError."""

@@ -18,8 +18,8 @@ from python_calamine import (
 from config.errors import InputError, fault
 from config.limits import MEGABYTE
 from config.sheets.extent import extent
-from config.sheets.grid import Allowance, DateCell, ErrorCell, Grid, Row
-from config.sheets.xlsx_parts import Extras, extras, shown
+from config.sheets.grid import Allowance, CoveredCell, DateCell, ErrorCell, Grid, Row
+from config.sheets.xlsx_parts import Extras, extras, shown, with_small_figures
 from config.text import format_number
 
 
@@ -49,9 +49,21 @@ def _inspect_archive(data: bytes, source: str, allowance: Allowance) -> dict[str
         return extras(archive)
 
 
+def _cover(rows: list[list[str]], column: int) -> None:
+    """Let the lower cells of a merged range know its text."""
+    if len(rows) > 1 and column < len(rows[0]) and rows[0][column]:
+        covered = CoveredCell()
+        covered.above = rows[0][column]
+        for row in rows[1:]:
+            if row[column] or isinstance(row[column], CoveredCell):
+                return
+            row[column] = covered
+
+
 def _grids(data: bytes, source: str, allowance: Allowance) -> list[Grid]:
     by_sheet = _inspect_archive(data, source, allowance) if data.startswith(b"PK") else {}
-    workbook = CalamineWorkbook.from_filelike(BytesIO(data))
+    is_xlsx = bool(by_sheet)
+    workbook = CalamineWorkbook.from_filelike(BytesIO(with_small_figures(data) if is_xlsx else data))
     names = [
         sheet.name
         for sheet in workbook.sheets_metadata
@@ -59,7 +71,7 @@ def _grids(data: bytes, source: str, allowance: Allowance) -> list[Grid]:
     ]
     grids, cells = [], 0
     for name in names:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=is_xlsx)
         cells += (sheet.total_height + 1) * (sheet.total_width + 1)
         if cells > allowance.cells:
             raise InputError(fault("sheets.too_many_cells", source=source, limit=allowance.cells))
@@ -73,6 +85,9 @@ def _grids(data: bytes, source: str, allowance: Allowance) -> list[Grid]:
                 and isinstance(value := values[row][column], float)
             ):
                 texts[row][column] = shown(value, code)
+        merged = sheet.merged_cell_ranges if is_xlsx else None
+        for (top, column), (bottom, _) in merged or ():
+            _cover(texts[top : bottom + 1], column)
         rows = [Row(number, row) for number, row in enumerate(texts, 1) if any(row)]
         grids.append(
             Grid(f"{source} [{name}]".strip() if len(names) > 1 else source, name, rows, pictures=pictures)

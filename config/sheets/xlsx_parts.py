@@ -1,4 +1,4 @@
-"""What calamine does not tell of an xlsx file: its number formats and its pictures.
+"""What calamine does not tell of an xlsx file: its number formats, superscripts and pictures.
 
 Excel stores a typed `25%` as 0.25, and a student number shown as `00123` may be stored as 123.
 """
@@ -8,18 +8,21 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
+from io import BytesIO
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
 from config.sheets.grid import Picture
-from config.text import format_number
+from config.text import format_number, raised_or_lowered
 
 Formats = dict[tuple[int, int], str]
 """Zero-based (row, column) → format code."""
 
 _BUILT_IN = {"9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??"}
 _CHANGES_MEANING = re.compile(r"0(\.0+)?%|00+|(# )?\?+/\?+")
+_SHARED_TEXTS = "xl/sharedStrings.xml"
+_SMALL_RUN = re.compile(r'(<vertAlign val="(sup|sub)\w*" ?/>(?:<[^<>]*/>){0,9}</rPr><t[^<>]*>)([^<]+)')
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
 
 
@@ -95,6 +98,20 @@ def extras(archive: ZipFile) -> dict[str, Extras]:
         for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
         if (part := _linked(sheet, "id", links))
     }
+
+
+def with_small_figures(data: bytes) -> bytes:
+    """The workbook with raised and lowered text spelled out, or 10² would be read as 102."""
+    with ZipFile(BytesIO(data)) as archive:
+        texts = archive.read(_SHARED_TEXTS) if _SHARED_TEXTS in archive.namelist() else b""
+        if b"<vertAlign" not in texts:
+            return data
+        spelled = _SMALL_RUN.sub(lambda run: run[1] + raised_or_lowered(run[3], run[2]), texts.decode())
+        rewritten = BytesIO()
+        with ZipFile(rewritten, "w") as copy:
+            for name in dict.fromkeys(archive.namelist()):
+                copy.writestr(name, spelled if name == _SHARED_TEXTS else archive.read(name))
+    return rewritten.getvalue()
 
 
 def shown(value: float, code: str) -> str:

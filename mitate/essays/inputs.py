@@ -14,6 +14,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from config.errors import InputError, fault
 from config.essay_sheet import WIDEST_SCALE, EssaySheet, SheetEssay, read_essays, scale_of
 from config.settings import load_settings
+from config.sheets import read_bytes
 from config.text import narrow
 from scoring.cache import DiskCache, VectorCache
 from scoring.encoder import Encoder
@@ -44,9 +45,11 @@ def parse_scale(text: str | None) -> Scale | None:
 
 
 def by_prompt(essays: Sequence[SheetEssay]) -> dict[str, list[SheetEssay]]:
+    """Under each prompt's first spelling, whatever the letter case of the others."""
     groups: dict[str, list[SheetEssay]] = {}
+    spellings: dict[str, str] = {}
     for essay in essays:
-        groups.setdefault(essay.prompt, []).append(essay)
+        groups.setdefault(spellings.setdefault(essay.prompt.casefold(), essay.prompt), []).append(essay)
     return groups
 
 
@@ -67,6 +70,8 @@ def read_graded(path: Path, scale_text: str | None) -> tuple[EssaySheet, dict[st
     sheet = read_essays(path, scale=scale, graded=True)
     if not any(essay.text for essay in sheet.essays):
         raise InputError(sheet.table.fault("essay_files.no_essays", None))
+    for found in (*sheet.passed_over("text"), *sheet.passed_over("grade")):
+        note(found.describe())
     groups = by_prompt([essay for essay in sheet.essays if essay.text or essay.prompt])
     if "" in groups and len(groups) > 1:
         raise InputError(fault("essay_files.no_prompt", source=sheet.table.source, row=groups[""][0].row))
@@ -101,7 +106,7 @@ def is_usable(essay: SheetEssay) -> bool:
 
 def read_scorers(path: Path) -> Scorers:
     try:
-        return from_bytes(Scorers, path.read_bytes())
+        return from_bytes(Scorers, read_bytes(path))
     except UnreadableScorer as error:
         raise InputError(fault(f"essay_files.{error.reason}", source=path.name)) from None
 
@@ -144,4 +149,6 @@ def working(task: str, steps: int, *, cache: bool) -> Iterator[Work]:
         try:
             yield Work(bars, task, steps, _cache(cache))
         except EncoderUnavailable as error:
+            if Path(error.name).is_absolute() and not Path(error.name).exists():
+                raise InputError(fault("essay_files.no_encoder_folder", source=error.name)) from None
             raise InputError(fault("essay_files.encoder", name=error.name, detail=error.detail)) from None

@@ -25,6 +25,8 @@ def match(scorers: Scorers, sheet: EssaySheet, prompt: str | None) -> list[Group
     named = (
         by_prompt(sheet.essays) if prompt is None or not sheet.essays else {prompt_id(prompt): sheet.essays}
     )
+    spellings = {name.casefold(): name for name in known}
+    named = {spellings.get(name.casefold(), name): rows for name, rows in named.items()}
     for name, essays in named.items():
         name = known[0] if not name and len(known) == 1 else name
         references = [found or scorers.references.get(name, "") for found in references_of(essays)]

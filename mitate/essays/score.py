@@ -32,11 +32,13 @@ def score(
     """Score essays, and mark those that a person should see."""
     from config.essay_sheet import read_to_score
     from config.sheets import save_table
-    from mitate.essays.inputs import read_scorers, working
+    from mitate.essays.inputs import note, read_scorers, working
     from mitate.essays.matching import any_scorer, match
 
     refuse_overwriting(out, scorer, essays)
     scorers, sheet = read_scorers(scorer), read_to_score(essays)
+    for found in sheet.passed_over("text"):
+        note(found.describe())
     groups, first = match(scorers, sheet, prompt), any_scorer(scorers)
     added: dict[int, Added] = {}
     with working("Scoring", len(groups), cache=cache) as work:

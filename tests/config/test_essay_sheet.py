@@ -58,3 +58,16 @@ def test_two_raters_are_compared_with_each_other_and_not_with_their_sum():
 def test_an_empty_essay_keeps_its_row_when_scoring(tmp_path, text):
     (tmp_path / "new.csv").write_text(text, encoding="utf-8")
     assert [essay.text for essay in read_to_score(tmp_path / "new.csv").essays] == ["a", "", "c"]
+
+
+def test_na_is_no_grade():
+    assert [essay.grade for essay in read("text,grade\na,NA\nb,-\nc,3").essays] == [None, None, 3]
+
+
+def test_a_column_that_could_also_be_the_essay_or_its_grade_is_named():
+    sheet = read("Grade,Answer,Response,Score\n7,The right one,A pupil's,3")
+    assert sheet.essays[0].text == "A pupil's"
+    assert [found.values for name in ("text", "grade") for found in sheet.passed_over(name)] == [
+        {"used": "Response", "other": "Answer"},
+        {"used": "Grade", "other": "Score"},
+    ]

@@ -36,7 +36,8 @@ def test_names_totals_and_the_like_are_not_items(sheet):
 
 
 @pytest.mark.parametrize(
-    "spelling", [("0", "1"), ("0.0", "1.0"), ("FALSE", "TRUE"), ("×", "○"), ("０", "１")]
+    "spelling",
+    [("0", "1"), ("0.0", "1.0"), ("FALSE", "TRUE"), ("×", "○"), ("✗", "✓"), ("x", "o"), ("０", "１")],
 )
 @pytest.mark.parametrize("exam", [None, quiz(4)])
 def test_marks_as_people_write_them(sheet, spelling, exam):
@@ -116,6 +117,7 @@ def test_a_scanners_key_row_marks_the_sheet(sheet):
         (IDS, MARKS, {"key": dict.fromkeys(IDS, "C")}, "marked already"),
         (IDS, MARKS, {"key": {"q9": "1"}}, "no column “q9”"),
         (IDS, [], {}, "no people"),
+        (["Item", "Ana", "Ben"], [[name, 0, 1] for name in IDS], {}, "a row for each person"),
         ([0, 1, 1, 0], MARKS, {}, "Add a header row"),
         (["q1", "q2", "q2", "q4"], MARKS, {}, "q2"),
     ],
@@ -167,3 +169,21 @@ def test_known_levels_are_ordered_by_how_people_did(sheet):
     assert prepare(sheet(rows, [*IDS, "Level"]), None, cuts=[2])[2] is None
     with pytest.raises(InputError, match="not one of the test's levels"):
         prepare(sheet(rows, [*IDS, "Teacher"]), quiz(4, levels=bands(2)), level_heading="Teacher")
+
+
+def test_a_mark_books_totals_are_neither_people_nor_items(sheet):
+    people = [[f"Pupil {n}", *row, row.sum(), 25 * row.sum()] for n, row in enumerate(MARKS)]
+    rows = [["配点", 1, 1, 1, 1, 4, 100], *people, ["Average", *MARKS.mean(0), 2.1, 52.5]]
+    _, recorded, _ = prepare(sheet(rows, ["Name", *IDS, "Total correct", "Percent"]), None)
+    assert recorded.outcomes.tolist() == MARKS.tolist()
+    assert [notice.row for notice in recorded.notices if notice.key == "responses.summary_row"] == [2, 123]
+
+
+def test_an_answer_is_not_the_label_of_a_summary(sheet):
+    assert not sheet([["Average", "Good"], ["Good", "Good"]] * 3, ["q1", "q2"]).summary_rows
+
+
+def test_a_column_of_points_among_marks_is_pointed_out(sheet):
+    rows = [[*row, row[:3].sum()] for row in MARKS]
+    [notice] = prepare(sheet(rows, [*IDS, "Part A"]), None)[1].notices
+    assert "worth 0 to 3 points, not as right or wrong: Part A" in notice.describe()

@@ -68,6 +68,9 @@ def test_train_score_and_explain(essays):
     explained = essays("explain scorer new.csv --row 6").out
     assert explained.startswith(f"Score {scored[4]['predicted']} ")
     assert "Raised it:\n  +" in explained
+    assert "no such file" in essays("score absent new.csv --out scored.csv", status=2).err
+    moved = f"score scorer new.csv --out scored.csv --encoder {Path('gone').absolute()}"
+    assert "no such folder" in essays(moved, status=2).err
     assert "no essay in row 99" in essays("explain scorer new.csv --row 99", status=2).err
 
 
@@ -84,7 +87,7 @@ def test_each_prompt_has_its_own_scorer_and_scale(essays):
     }
     assert "prompt flat: Too little evidence" in trained.err
 
-    write("new.csv", "prompt text", [[prompt, TEXTS[4]] for prompt in ("down", "flat", "up", "other")])
+    write("new.csv", "prompt text", [[prompt, TEXTS[4]] for prompt in ("down", "flat", "Up", "other")])
     essays("score scorer new.csv --out scored.csv")
     assert [row["predicted"] for row in read("scored.csv")] == ["0", "", "5", ""]
     write("bare.csv", "text", [[TEXTS[4]]])

@@ -53,6 +53,11 @@ def test_the_loss_counts_the_cost_of_questions():
     assert "posterior" not in found
 
 
+def test_questions_with_no_ids_are_named_by_their_places(tmp_path):
+    (tmp_path / "quiz.csv").write_text("Question,Answer\n1 + 1?,2\n2 + 2?,4")
+    assert fields(tmp_path / "quiz.csv", "--after", "Q1=1,Q2=1")["level"] == "Advanced"
+
+
 def test_answers_may_be_named_declined_full_width_or_more_than_the_test_asks():
     named, plain = (
         fields("paper", "--after", " E5 = right，e8＝０, e1="),

@@ -42,3 +42,26 @@ def test_irt_parameters():
 def test_graded_items_become_ratings():
     exam = read("a,b1,b2\n1.5,-1,1", "a.csv").exam
     assert (exam.items[0].points, exam.parameters.irt["1"].b) == ((0, 1, 2), (-1, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("item,A,B,C\ne1,0.9,0.5,0.1\ne2,0.8,-0.6,0.2", (3, "not_a_probability")),
+        ("item,A,B,C\ne1,90,50,10", (2, "not_a_probability")),
+        ("level,e1,e2\ngood,0.9,0.8\npoor,0.2,0.1", (1, "levels_in_rows")),
+        (",a1,d,g,u\ne1,1.2,-1.8,0,1\ne2,1.4,-0.8,0,1", (1, "irt_headings")),
+    ],
+)
+def test_a_faulty_table_is_not_taken_for_another_kind(text, expected):
+    assert refusal(read, text, "a.csv") == [expected]
+
+
+def test_irt_parameters_that_could_be_probabilities_are_noted():
+    assert told(read("item,a,b,c\ne1,0.9,0.5,0.1", "a.csv").notes) == [(1, "read_as_irt")]
+
+
+@pytest.mark.parametrize("headings", ["A,B,C", "Dscrmn,Dffclt,Gussng", "alpha,beta,guess"])
+def test_irt_parameters_as_other_programs_head_them(headings):
+    exam = read(f",{headings}\ne1,1.2,-0.3,0.2", "a.csv").exam
+    assert exam.parameters.irt == {"e1": IrtItem(a=1.2, b=-0.3, c=0.2)}

@@ -29,6 +29,27 @@ HEADER = "Question,A,B,C,Answer\n"
         "question,correct answer,wrong 1,wrong 2\nShe ___.,goes,going,go",
         "Answer,C,B,A,Question\nB,going,goes,go,She ___.",
         "Question,A,B,C,D,Answer\nShe ___.,go,,goes,going,C",
+        *(
+            f"{HEADER}She ___.,{choices}"
+            for choices in (
+                "A) go,B) goes,C) going,goes",
+                "①go,②goes,③going,②goes",
+                "1. go,2. goes,3. going,2",
+            )
+        ),
+        *(
+            f"Question,A,B,C,{heading}\nShe ___.,go,goes,going,B"
+            for heading in ("Ans", "Correct letter", "Right", "正解の記号")
+        ),
+        *(
+            f'question,choices,answer\nShe ___.,"{cell}",B'
+            for cell in ("['go', 'goes', 'going']", "A) go B) goes C) going", "go/goes/going")
+        ),
+        "question,choice_a,choice_b,choice_c,answer\nShe ___.,go,goes,going,choice_b",
+        "Question,Choice #1,Choice #2,Choice #3\nShe ___.,go,*goes,going",
+        "Question,Correct answer,Option 2,Option 3\nShe ___.,goes,going,go",
+        "Question,Answer,Distractors\nShe ___.,goes,going; go",
+        "|Question|A|B|C|Answer|\n|---|---|---|---|---|\n|She ___.|go|goes|going|B|",
     ],
 )
 def test_every_layout_gives_the_same_item(text):
@@ -73,6 +94,47 @@ def test_an_answer_that_is_a_text_and_a_place_follows_the_other_rows():
 
 def test_answers_counted_from_zero_are_refused():
     assert refusal(read, HEADER + "a,x,y,z,1\nb,x,y,z,0", "a.csv") == [(3, "counts_from_zero")]
+    headed = "question,option_0,option_1,option_2,answer\na,x,y,z,"
+    assert refusal(read, headed + "1", "a.csv") == [(1, "counts_from_zero")]
+    assert keys(read(headed + "y", "a.csv")) == [("y",)]
+
+
+@pytest.mark.parametrize("columns", ["1st,2nd,3rd", "Response 1,Response 2,Response 3", "Choices,,"])
+def test_choices_under_unknown_headings_are_found_by_the_answers(columns):
+    reading = read(f"Question,{columns},Answer\nShe ___.,go,goes,going,2", "a.csv")
+    assert (keys(reading), told(reading.notes)) == ([("goes",)], [(1, "choices_inferred")])
+
+
+def test_other_columns_beside_short_answers_are_not_choices():
+    rows = "Question,Answer,Word,Source\n猫,cat,cat,p. 3\n犬,dog,dog,p. 4\n鳥,bird,bird,p. 5"
+    assert {item.kind for item in read(rows, "a.csv").exam.items} == {"text"}
+
+
+def test_numbers_with_no_key_are_not_a_questionnaire():
+    assert refusal(read, "Question,A,B,C\n5 × 4?,10,20,25", "a.csv")[0] == (2, "no_answer_column")
+
+
+def test_t_and_f_are_true_and_false_only_together():
+    def kinds(rows):
+        return [item.kind for item in read("Q,A\n" + rows, "a.csv").exam.items]
+
+    assert kinds("Whales are fish.,F\nIce floats.,T") == ["truefalse", "truefalse"]
+    assert kinds("Fluorine?,F\nTrue or false: ice sinks.,F") == ["text", "truefalse"]
+
+
+def test_a_merged_passage_serves_all_its_rows_and_superscripts_stay_raised():
+    data = BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
+        page = book.add_worksheet()
+        page.write_row("A1", ["Passage", "Question", "A", "B", "Answer"])
+        page.merge_range("A2:A3", "A square has sides of 10.")
+        for row, question in enumerate(["Its area?", "Its perimeter?", "Legs of a cat?"], 1):
+            page.write_row(row, 1, [question, 4, 40, "A"])
+        page.write_rich_string("C2", "10", book.add_format({"font_script": 1}), "2")
+    items = read(data.getvalue(), "a.xlsx").exam.items
+    assert [item.passage for item in items] == ["A square has sides of 10."] * 2 + [""]
+    assert items[0].correct == ("10²",)
+    assert keys(read("Question,Answer\nAs a power?,10²", "a.csv")) == [("10²",)]
 
 
 def test_every_unusable_row_is_listed_and_the_rest_are_kept():

@@ -11,10 +11,11 @@ from tests.support.files import refusal, told, workbook
         b"Student ID,Name,Email\n007,Ana Lee,a@example.org\ns12,Ben Ito,",
         b"Class 3\n\nNo;Student number;Surname;Name\n1;007;Lee;Ana\n2;s12;Ito;Ben",
         "００７　Ana Lee\nBen Ito (s12)".encode(),
+        b"Roll No,Pupil,Class\n007,Ana Lee,7B\ns12,Ben Ito,7B",
         b"1. Ana Lee, 007\n2. Ben Ito, s12",
         workbook(a=[[(7, "000"), "Ana Lee"], ["s12", "Ben Ito"]]),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_numbers_and_names(data):
     assert read_roster(data) == ((("007", "Ana Lee"), ("s12", "Ben Ito")), ())

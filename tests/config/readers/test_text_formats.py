@@ -17,6 +17,8 @@ from tests.support.files import keys, read, refusal, told
         "問１　She ___.\nア go　イ goes\n正解：イ",
         "第1問 She ___.\n① go ② goes\n【正解】②",
         "She ___. {~go =goes}",
+        "【問1】She ___.\n(1) go　(2) goes\n答え：(2)",
+        "### Question 1\n**She ___.**\n- A) go\n- B) goes\n\nAnswer: B - goes\n\n---",
     ],
 )
 def test_a_question_however_it_is_typed(text):
@@ -145,3 +147,22 @@ def test_a_repeated_question_is_kept_under_another_id():
 
 def test_other_documents_are_refused_by_name():
     assert refusal(read, b"%PDF-1.7", "quiz.pdf") == [(None, "other_document")]
+
+
+@pytest.mark.parametrize(
+    ("stem", "choices"),
+    [
+        ("Which bark?\nI. cats\nII. dogs", "A. I only\nB. II only"),
+        ("Which bark?\n1. cats\n2. dogs", "A. 1 only\nB. 2 only"),
+        ("正しい組合せはどれか。\nア 猫は鳥\nイ 犬は獣\nウ 鯉は魚", "1. アとイ 2. イとウ 3. アとウ"),
+        ("正誤の組合せはどれか。\na. 猫は鳥\nb. 犬は獣", "① 正 誤\n② 誤 正"),
+    ],
+)
+def test_labelled_statements_stay_in_their_question(stem, choices):
+    reading = read(f"1. {stem}\n{choices}\nAnswer: (B)\n2. Sky?\nA. red\nB. blue\nAnswer: B")
+    first, second = reading.exam.items
+    assert (first.text, first.correct, second.text) == (stem, first.choices[1:2], "Sky?")
+
+
+def test_short_answers_may_share_the_line_of_a_key():
+    assert keys(read("1. France?\n2. Italy?\n\nAnswers:\n1. Paris 2. Rome")) == [("Paris",), ("Rome",)]
