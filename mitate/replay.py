@@ -46,7 +46,10 @@ def replay(
     from engine.policy import Policy
 
     refuse_overwriting(out, responses, Path(test))
-    exam = with_length(load_exam(test).exam, questions, max_questions, cost, mean_questions)
+    reading = load_exam(test)
+    for skipped in reading.skipped:
+        typer.echo(f"Skipped: {skipped.describe()}", err=True)
+    exam = with_length(reading.exam, questions, max_questions, cost, mean_questions)
     model = build_model(exam)
     sheet = ResponseSheet.read(responses, missing or ())
     people = read_people(sheet, exam, by_position, level_column, ratings.value if ratings else None)

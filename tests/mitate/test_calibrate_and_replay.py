@@ -138,3 +138,9 @@ def test_flags_that_cannot_hold_are_refused(marks):
     with pytest.raises(InputError, match="only 6 items"):
         with_length(quiz(6), questions=7)
     assert mitate("replay", "paper", marks, "--cost", "nan").exit_code == 2
+
+
+def test_replay_lists_the_rows_that_the_test_skipped(tmp_path, marks):
+    test = tmp_path / "quiz.csv"
+    test.write_text("ID,Question,Answer\nq1,1 + 1?,2\nq2,2 + 2?,\nq3,3 + 3?,6")
+    assert "Skipped: quiz.csv, row 3" in mitate("replay", test, marks).stderr
