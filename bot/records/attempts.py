@@ -83,7 +83,8 @@ class Standing(Record):
     reminders: bool = True
     attempts_allowed: int | None = None
     deadline: float | None = None
-    """These two are an instructor's allowances. They only ever add to the test's rules."""
+    time_percent: int | None = None
+    """These three are an instructor's allowances. They only ever add to the test's rules."""
 
     @staticmethod
     def id_for(test_id: str, person: str) -> str:

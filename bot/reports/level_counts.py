@@ -33,7 +33,8 @@ def level_counts(cohort: Cohort, language: Language) -> dict[str, int]:
     """Lowest first; the levels that only an earlier version had come after. Empty if nobody has a level."""
     results = [marked for attempt in counted_attempts(cohort) if (marked := cohort.mark(attempt)).has_level]
     counts = Counter(one.form.level_names(language)[one.found.level] for one in results)
-    return {**dict.fromkeys(cohort.form.level_names(language), 0), **counts} if counts else {}
+    names = cohort.level_names([one.attempt for one in results], language)
+    return {name: counts[name] for name in names} if counts else {}
 
 
 def _label(months: Months) -> str:

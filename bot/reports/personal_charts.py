@@ -71,7 +71,8 @@ def trend_points(listing: Listing, history: Sequence[Marked]) -> list[tuple[Mark
     return [
         (marked, None if is_withheld(listing, marked) else marked.totals)
         for marked in history
-        if total_range(marked.form.exam) == scale and (marked.has_level or marked.attempt.worrying)
+        if total_range(marked.form.exam) == scale
+        and (marked.attempt.worrying or (marked.has_level and not is_withheld(listing, marked)))
     ][-_MOST_CHECKS:]
 
 

@@ -14,6 +14,8 @@ _LEAST_ANSWERS = 20
 _WEAK = 0.1
 _SOUND = 0.25
 _MOST = 2 / 3
+_NEARLY_ALL = 0.8
+_LEAST_DISSENT = 5  # People who differ from the rest. The slope of fewer is chance.
 # Strict, because every choice of every item gets its chance to look like the key.
 _STANDARD_ERRORS = 2.5
 
@@ -55,8 +57,14 @@ def _examine(item: int, given: Ints, ability: Floats, chosen: Ints | None) -> It
     rival = None if chosen is None else _rival(chosen, given, ability)
     if rival is not None and slope < _SOUND:
         return ItemReview(item, "mis_keyed", slope, rival)
+    if chosen is not None and slope < _STANDARD_ERRORS * error:
+        wrong = np.bincount(chosen[(given == 0) & (chosen != MISSING)], minlength=1)
+        if wrong.max() >= _NEARLY_ALL * len(given):
+            return ItemReview(item, "mis_keyed", slope, int(wrong.argmax()))
     if given.min() == given.max():
         return ItemReview(item, "constant", 0.0)
+    if len(given) - np.bincount(given).max() < _LEAST_DISSENT:
+        return ItemReview(item, None, slope)
     if slope < -_STANDARD_ERRORS * error:
         return ItemReview(item, "backward", slope)
     if slope < _WEAK and slope + 2 * error < _SOUND:

@@ -112,6 +112,16 @@ def test_in_one_class_an_easy_items_wrong_key_shows_in_what_most_pick(picking_th
     assert (found.item, found.kind, found.likelier_key) == ("q1", "mis_keyed", "blue")
 
 
+def test_in_one_class_a_few_people_neither_clear_a_key_nor_condemn_an_item():
+    knows, abilities = right_or_wrong(25, 10)
+    chosen, ranked = 1 - knows, np.argsort(abilities)
+    chosen[:, 0], chosen[:, 1] = 2, 0
+    chosen[ranked[[12, 20]], 0] = 0
+    chosen[ranked[-2:], 1] = 1
+    found = calibrate(quiz(10), (chosen == 0).astype(int), chosen).findings
+    assert [(one.item, one.kind) for one in found if one.item in ("q1", "q2")] == [("q1", "mis_keyed")]
+
+
 def test_a_reverse_scored_rating_is_fitted_by_its_points():
     recorded = ratings(300, 5)
     recorded[:, 0] = 3 - recorded[:, 0]

@@ -24,7 +24,7 @@ async def tap(person, label, then):
 async def take(student, link, label, marks):
     """Returns how many questions were asked."""
     student.say(f"/start {link}")
-    await student.hears("student number")
+    await student.hears("Type your name")
     student.say(label)
     for asked in range(ITEMS + 1):
         shown = await student.hears(lambda shown: "× 7" in shown.text or "Your level" in shown.text)

@@ -14,7 +14,7 @@ from bot.conversation.respondent.sitting import rules_for, standing_of
 from bot.conversation.results.requests import can_be_taken
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
-from bot.conversation.voice import Voice, bold, lines, message, paragraphs, tell
+from bot.conversation.voice import Voice, bold, button, lines, message, paragraphs, tell
 from bot.records.attempts import Standing
 from bot.records.listings import Listing
 from bot.records.people import Member
@@ -23,6 +23,7 @@ routes = Routes()
 
 _HOUR = 3600
 _EXTENSIONS = {"hour": _HOUR, "day": 24 * _HOUR, "week": 7 * 24 * _HOUR}
+_TIME_PERCENTS = (125, 150, 200)
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,10 @@ def _due(voice: Voice, rules: Listing) -> Markup | None:
     return voice.say("quiz.due", moment=moment) if moment else None
 
 
+def _time_limit(voice: Voice, rules: Listing) -> Markup | None:
+    return voice.say("quiz.time_limit", count=rules.time_limit // 60) if rules.time_limit else None
+
+
 def _extensions(turn: Turn, rules: Listing, person: str) -> list[Button]:
     if rules.open and rules.deadline is None:
         return []
@@ -83,6 +88,7 @@ def _present(turn: Turn, case: _Case, lead: Markup | None = None) -> None:
                 Markup("{} · {}").format(bold(case.member.label), rules.title),
                 turn.say("rules.attempts_used", used=standing.begun, allowed=allowed),
                 _due(turn.voice, rules),
+                _time_limit(turn.voice, rules),
             ),
             lines(*(turn.say(f"rules.lacks_{one}") for one in _lacks(turn, rules, standing))),
             lead,
@@ -92,8 +98,12 @@ def _present(turn: Turn, case: _Case, lead: Markup | None = None) -> None:
             if _used_up(rules, standing)
             else None,
             _extensions(turn, rules, standing.person),
+            [
+                button(f"⏱ ×{percent / 100:g}", "allow-time", *here, percent)
+                for percent in (_TIME_PERCENTS if rules.time_limit else ())
+            ],
             turn.button("rules.allow_nothing", "allow-nothing", *here)
-            if standing.attempts_allowed or standing.deadline
+            if standing.attempts_allowed or standing.deadline or standing.time_percent
             else None,
             back(turn, "pick-student", rules.id, 0),
         ],
@@ -102,7 +112,9 @@ def _present(turn: Turn, case: _Case, lead: Markup | None = None) -> None:
 
 def _good_news(rules: Listing, voice: Voice) -> Message:
     return message(
-        paragraphs(voice.say("quiz.allowed", title=rules.title), _due(voice, rules)),
+        paragraphs(
+            voice.say("quiz.allowed", title=rules.title), lines(_due(voice, rules), _time_limit(voice, rules))
+        ),
         [voice.button("results.open", "open", rules.id)],
     )
 
@@ -145,6 +157,13 @@ def allow_until(turn: Turn, test_id: str, person: str, deadline: int) -> None:
     _allow(turn, case, deadline=deadline)
 
 
+@routes.on("tap", "allow-time")
+def allow_time(turn: Turn, test_id: str, person: str, percent: int) -> None:
+    if percent not in _TIME_PERCENTS:
+        raise Stale
+    _allow(turn, _case(turn, test_id, person), time_percent=percent)
+
+
 @routes.on("tap", "allow-nothing")
 def allow_nothing(turn: Turn, test_id: str, person: str) -> None:
-    _allow(turn, _case(turn, test_id, person), attempts_allowed=None, deadline=None)
+    _allow(turn, _case(turn, test_id, person), attempts_allowed=None, deadline=None, time_percent=None)

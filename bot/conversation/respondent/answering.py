@@ -6,13 +6,7 @@ from bot.conversation.health.safety import help_text, react_to
 from bot.conversation.ledger import Stale
 from bot.conversation.respondent import clock, flow
 from bot.conversation.respondent.question_screen import lettered, question_buttons, question_text, shown_order
-from bot.conversation.respondent.sitting import (
-    CHECK_LASTS,
-    Sitting,
-    own_sitting,
-    sitting_of,
-    sitting_on_screen,
-)
+from bot.conversation.respondent.sitting import Sitting, own_sitting, sitting_of, sitting_on_screen
 from bot.conversation.routes import Routes, pick
 from bot.conversation.turn import Turn
 from bot.conversation.voice import paragraphs
@@ -35,10 +29,17 @@ def _on_screen(turn: Turn, attempt_id: str, ticket: int) -> tuple[Sitting, Item]
     return sitting, sitting.item
 
 
+def _offer_afresh(turn: Turn, attempt: Attempt) -> None:
+    turn.reply(turn.say("health.too_old"), [turn.button("quiz.again", "open", attempt.test)])
+
+
 def _record(turn: Turn, sitting: Sitting, item: Item, response: Response) -> None:
     # Help and the alert come first: they are owed even to an answer that is too late to count.
     react_to(turn, sitting, item, response)
-    if flow.accepting(turn, sitting):
+    if sitting.has_lapsed(turn.event.sent_at):
+        turn.session.attempt = None
+        _offer_afresh(turn, sitting.attempt)
+    elif flow.accepting(turn, sitting):
         clock.stop_clock(turn, sitting, turn.event.sent_at)
         sitting.attempt.answers.append(Answer(item=item.id, response=response, at=turn.event.sent_at))
         flow.advance(turn, sitting)
@@ -101,11 +102,10 @@ def _reopen_check(turn: Turn, attempt_id: str, ticket: int) -> Sitting | None:
     attempt = sitting.attempt
     standing = turn.get(Standing, Standing.id_for(attempt.test, turn.person))
     superseded = not attempt.trial and (standing is None or standing.attempts[-1:] != [attempt.id])
-    too_old = turn.now - attempt.started > CHECK_LASTS
     if not sitting.exam.health or attempt.ticket != ticket or attempt.essays:
         raise Stale
-    if superseded or too_old:
-        turn.reply(turn.say("health.too_old"), [turn.button("quiz.again", "open", attempt.test)])
+    if superseded or sitting.has_lapsed(turn.now):
+        _offer_afresh(turn, attempt)
         return None
     attempt.finished = attempt.cut_short = None
     turn.session.attempt = attempt.id

@@ -31,16 +31,21 @@ def _bars(levels: Sequence[Level], posterior: Sequence[float]) -> Markup:
     return lines(*reversed(rows))
 
 
+def _mostly_declined(sitting: Sitting, found: Assessment) -> bool:
+    return sitting.exam.health is not None and found.declined > found.answered > 0 and not found.certain
+
+
 def withheld(sitting: Sitting, found: Assessment) -> bool:
-    """After a worrying answer, a band in the lower half would falsely reassure."""
-    return sitting.attempt.worrying and found.level <= (len(found.posterior) - 1) / 2
+    """A band in the lower half would falsely reassure after a worrying answer, or after hardly any."""
+    doubtful = sitting.attempt.worrying or _mostly_declined(sitting, found)
+    return doubtful and found.level <= (len(found.posterior) - 1) / 2
 
 
 def level_line(turn: Turn, sitting: Sitting) -> Markup | None:
     """The result in a few words, for lists."""
     found = sitting.assess()
     if withheld(sitting, found):
-        return turn.say("health.withheld_short")
+        return turn.say("health.withheld_short" if sitting.attempt.worrying else "health.too_few")
     if not found.answered:
         return None
     name = sitting.form.levels(turn.language)[found.level].name
@@ -54,7 +59,7 @@ def _health_result(turn: Turn, sitting: Sitting, found: Assessment) -> Markup:
     levels = sitting.form.levels(turn.language)
     band = levels[found.level]
     if withheld(sitting, found):
-        body = turn.say("health.withheld")
+        body = turn.say("health.withheld" if sitting.attempt.worrying else "health.too_few")
     elif not found.answered:
         body = turn.say("health.no_answers")
     else:

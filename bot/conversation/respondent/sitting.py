@@ -1,5 +1,6 @@
 """An attempt together with everything needed to go on with it."""
 
+import math
 from dataclasses import dataclass
 
 from bot.conversation.assessment import Assessment, assess
@@ -39,6 +40,9 @@ class Sitting:
         promised, present = self.attempt.time_limit, self.listing.time_limit
         return None if promised is None or present is None else max(promised, present)
 
+    def has_lapsed(self, now: float) -> bool:
+        return self.exam.health is not None and now - self.attempt.started > CHECK_LASTS
+
     def item_named(self, item_id: str) -> Item:
         return self.exam.items[self.form.positions[item_id]]
 
@@ -58,6 +62,8 @@ def rules_for(ledger: Ledger, listing: Listing, person: str) -> Listing:
     own, rules = standing_of(ledger, listing.id, person), listing.model_copy()
     if own.attempts_allowed and listing.attempts_allowed:
         rules.attempts_allowed = max(own.attempts_allowed, listing.attempts_allowed)
+    if own.time_percent and listing.time_limit:
+        rules.time_limit = 60 * math.ceil(listing.time_limit * own.time_percent / 6000)
     if own.deadline and not listing.open:
         rules.open, rules.deadline = True, own.deadline
     elif own.deadline and listing.deadline:

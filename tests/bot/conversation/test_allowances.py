@@ -116,3 +116,18 @@ async def test_a_large_class_is_picked_from_by_ranges(chat, teacher, class_scree
     teacher.sees("Who gets", buttons=["S1 – S30", "S31 – S32", "« Back"])
     await teacher.tap("S31 – S32")
     teacher.sees("Who gets", buttons=["S31", "S32", "« Back"])
+
+
+async def test_one_student_gets_a_longer_time_limit(chat, teacher, class_screen, student):
+    other = await chat.student(class_screen, "Student 2")
+    await teacher.tap("Rules", "Time limit", "10")
+    await open_case(teacher)
+    await teacher.tap("×1.5")
+    teacher.sees("15 minutes", "I have told them")
+    await student.tap("Open it", "Begin")
+    await other.tap("Week 1", "Begin")
+    await chat.wait(12 * MINUTE)
+    await chat.wait(MINUTE)
+    assert "Question" not in other.last.text
+    await answer(student, QUIZ, True)
+    student.sees("Question 2")

@@ -146,8 +146,9 @@ async def test_an_anonymous_alert_names_nobody_but_can_be_answered(chat, teacher
 
 async def test_a_declined_question_is_unknown_and_not_zero(worker):
     await worker.tap("I agree")
+    await worker.tap("Sometimes")
     await finish(worker, "Prefer not to say")
-    result = worker.sees("declined 3 questions", "How likely each band is")
+    result = worker.sees("declined 2 questions", "How likely each band is")
     assert "Total" not in result.text
     assert "High 0.0%" not in result.text
 
@@ -369,3 +370,28 @@ async def test_a_replacements_keeping_time_is_adopted(teacher, workplace):
     await teacher.upload("check.toml", "keep_days = 60" + CHECK_TOML)
     await teacher.tap("Publish")
     teacher.sees("kept for 60 days")
+
+
+async def test_an_answer_months_later_brings_help_but_no_result(chat, worker, nurse):
+    await go_to_safety_question(worker)
+    chat.now += 90 * DAY
+    await worker.tap("Often")
+    worker.sees(HELP)
+    worker.sees("too old to add to")
+    assert len(alerts(nurse)) == 1
+    await worker.tap("Take it again")
+    worker.sees("Before you begin")
+
+
+async def test_declining_most_questions_brings_no_reassuring_band(chat):
+    await chat.serve("mood-check")
+    person = chat.person()
+    await person.say("/start mood-check")
+    await person.tap("I agree")
+    await person.tap(next(iter(person.last.buttons)))
+    while "Prefer not to say" in person.last.buttons:
+        await person.tap("Prefer not to say")
+    person.sees("declined most of the questions")
+    assert "Minimal" not in person.last.text
+    await person.say("/history")
+    assert "Minimal" not in person.last.text

@@ -37,7 +37,7 @@ async def attend(chat, first, last, **fields):
     await chat.transact(lambda ledger: plant_students(ledger, version, rows, first, at=ledger.now, **fields))
     student = chat.person()
     await student.say(f"/start t_{TEST}")
-    if "student number" in student.last.text:
+    if "Type your name" in student.last.text:
         await student.say(str(last))
     while "A" in student.last.buttons:
         await student.say("red")
