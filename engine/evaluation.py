@@ -142,7 +142,8 @@ def _follow(
     reaching = ended[::-1].cumsum()[::-1][1:] / total
     confusion /= total
     risk = float((confusion * model.loss).sum())
-    return Performance(confusion, risk, round(float(reaching.sum()), 12), exposure / total, reaching)
+    exposure = np.minimum(exposure / total, 1)  # A sample's weights add up to one only on average.
+    return Performance(confusion, risk, round(float(reaching.sum()), 12), exposure, reaching)
 
 
 def _priority(model: Model, mass: Floats, joint: Floats) -> Floats:

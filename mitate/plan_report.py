@@ -47,7 +47,7 @@ def summary(
         "too_high": solution.false_alarms,
         "error_standard_error": performance.error_spread,
         "questions_standard_error": performance.questions_spread,
-        "max_exposure": min(float(performance.exposure.max()), 1.0),
+        "max_exposure": float(performance.exposure.max()),
         "provisional": is_provisional(exam),
         "random": policy.is_random,
         "prices": [asdict(price) for price in prices],

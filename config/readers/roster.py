@@ -32,6 +32,7 @@ _COLUMNS = {
     "family": ("family name", "last name", "surname", "姓", "名字", "苗字"),
     "given": ("given name", "first name", "forename", "名"),
 }
+_MOST_TITLE_ROWS = 5
 _LIST_MARK = re.compile(r"^(?:\d{1,3}[.)．）]\s*(?=\D)|[-•・*]\s*)")
 _NUMBER = re.compile(r"(?=\D*\d)[\w./-]+", re.ASCII)
 _ROUNDED = re.compile(r"\d\.\d+e\+\d+", re.IGNORECASE)
@@ -67,8 +68,17 @@ def _from_cells(cells: list[str]) -> tuple[str, str]:
     return narrow(max(numbers, key=len, default="")).strip("(),;:"), name
 
 
+def _has_real_header(table: Table) -> bool:
+    """In a bare list, somebody's name can look like a heading: Sid, or SID."""
+    if len(table.columns) > 1:
+        return True
+    numbered = any(_NUMBER.fullmatch(narrow(table.get(row, "student number"))) for row in table.rows)
+    return len(table.above) <= _MOST_TITLE_ROWS and (numbered or "student number" not in table.columns)
+
+
 def _headed(grid: Grid) -> Table | None:
-    tables = filter(None, (find_table(grid, _COLUMNS, [name]) for name in _COLUMNS))
+    found = (find_table(grid, _COLUMNS, [name]) for name in _COLUMNS)
+    tables = (table for table in found if table and _has_real_header(table))
     return max(tables, key=lambda table: len(table.columns), default=None)
 
 

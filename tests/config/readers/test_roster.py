@@ -37,3 +37,8 @@ def test_nobody_and_too_many():
     assert refusal(read_roster, b"name") == [(None, "nobody")]
     crowd = "\n".join(map(str, range(limits.ROSTER + 1)))
     assert refusal(read_roster, crowd.encode()) == [(None, "too_many")]
+
+
+def test_a_name_that_looks_like_a_heading_drops_nobody():
+    for names in (["Student A", "Sid", "Student B"], [f"Student {letter}" for letter in "MNOPQRST"]):
+        assert [one.name for one in read_roster("\n".join(names).encode()).students] == names
