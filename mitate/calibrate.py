@@ -13,7 +13,7 @@ from mitate.options import Seed, refuse_overwriting
 from mitate.sheet_options import AsJson, ByPosition, LevelColumn, Missing, Ratings, Responses
 
 if TYPE_CHECKING:
-    from config.calibrating import Calibration
+    from config.calibrating.fitting import Calibration
 
 app = typer.Typer()
 
@@ -62,12 +62,12 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Fit a test to recorded answers."""
-    from config import calibrating
-    from config.calibrating_sheet import prepare
+    from config.calibrating import fitting
+    from config.calibrating.preparing import prepare
     from config.errors import InputError, fault
     from config.readers import exam_faults, load_exam, write_toml
-    from config.responses import ResponseSheet
-    from config.responses_key import read_key
+    from config.responses.key import read_key
+    from config.responses.sheet import ResponseSheet
 
     refuse_overwriting(out, responses, key)
     if out.suffix.lower() != ".toml":
@@ -98,7 +98,7 @@ def calibrate(
     )
     if faults := exam_faults(exam):
         raise InputError(*faults)
-    calibration = calibrating.calibrate(
+    calibration = fitting.calibrate(
         exam, recorded.outcomes, recorded.chosen, source or responses.name, levels=levels, seed=seed or 0
     )
     out.write_text(write_toml(calibration.exam), encoding="utf-8")

@@ -12,7 +12,7 @@ from mitate.sheet_options import AsJson, ByPosition, LevelColumn, Missing, Ratin
 
 if TYPE_CHECKING:
     from config.exam import Exam
-    from config.responses_people import People
+    from config.responses.people import People
     from engine.arrays import Ints
     from engine.replay import Replay
 
@@ -40,8 +40,8 @@ def replay(
     from config.modelling import build_model
     from config.planning import plan_exam
     from config.readers import load_exam
-    from config.responses import ResponseSheet
-    from config.responses_people import read_people
+    from config.responses.people import read_people
+    from config.responses.sheet import ResponseSheet
     from engine import replay as engine
     from engine.policy import Policy
 

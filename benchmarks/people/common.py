@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from config.calibrating import calibrate
-from config.calibrating_levels import with_cuts
-from config.calibrating_sheet import prepare
+from config.calibrating.cuts import with_cuts
+from config.calibrating.fitting import calibrate
+from config.calibrating.preparing import prepare
 from config.exam import Exam
 from config.levels import total_range
 from config.measurement import Length
 from config.modelling import build_model
 from config.planning import plan_exam
-from config.responses import ResponseSheet
-from config.responses_key import read_key
+from config.responses.key import read_key
+from config.responses.sheet import ResponseSheet
 from engine.arrays import Ints
 from engine.policy import Policy
 from engine.replay import Agreement, Replay, agreement, agreement_by_thirds, full_form_levels, replay

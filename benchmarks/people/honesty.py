@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.people.common import People, Result, give, parser
 from benchmarks.tables import print_table
-from config.calibrating import calibrate
-from config.calibrating_levels import with_cuts
+from config.calibrating.cuts import with_cuts
+from config.calibrating.fitting import calibrate
 from config.exam import Exam, Health
 from engine.replay import Agreement
 

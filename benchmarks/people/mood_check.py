@@ -4,7 +4,7 @@ python -m benchmarks.people.mood_check
 """
 
 from benchmarks.people.common import People, parser
-from config.calibrating import calibrate
+from config.calibrating.fitting import calibrate
 from config.readers import load_exam, write_toml
 
 CREDIT = "PHQ-9 answers in NHANES cycles D to I (US CDC, National Center for Health Statistics), unweighted"

@@ -16,7 +16,7 @@ from bot.reports.item_analysis import analyse_items, tally_health_items
 from bot.reports.level_counts import bands_by_month, counted_attempts, level_counts
 from bot.reports.notes import counting_notes, student_notes
 from bot.reports.students import Student, students_of
-from config.calibrating import LEAST_PEOPLE
+from config.calibrating.fitting import LEAST_PEOPLE
 from config.exam import Prompt
 
 _TEMPLATE = Environment(

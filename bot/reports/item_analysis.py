@@ -11,7 +11,7 @@ from bot.reports.columns import answer_text
 from bot.reports.disclosure import LEAST_GROUP, merge_small
 from bot.reports.notes import finding_text, span_name
 from bot.reports.responses import Responses, first_attempts, responses_of
-from config.calibrating import LEAST_PEOPLE, Calibration, calibrate
+from config.calibrating.fitting import LEAST_PEOPLE, Calibration, calibrate
 from config.exam import Item, Response
 from config.marking import outcome
 

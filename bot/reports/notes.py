@@ -8,7 +8,7 @@ from bot.records.attempts import Attempt
 from bot.reports.cohort import BulkForm, Cohort
 from bot.reports.disclosure import LEAST_GROUP, Span
 from bot.reports.students import Flag
-from config.calibrating_report import Finding
+from config.calibrating.report import Finding
 
 
 def student_notes(voice: Voice, flags: Sequence[Flag], attempt: Attempt | None) -> list[str]:

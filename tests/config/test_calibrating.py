@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from config.calibrating import LEAST_PEOPLE, calibrate
+from config.calibrating.fitting import LEAST_PEOPLE, calibrate
 from config.errors import InputError
 from config.exam import Level
 from config.measurement import Length, Parameters

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from config.calibrating_sheet import prepare
+from config.calibrating.preparing import prepare
 from config.errors import InputError
-from config.responses import ResponseSheet
-from config.responses_key import read_key
-from config.responses_people import read_people
+from config.responses.key import read_key
+from config.responses.people import read_people
+from config.responses.sheet import ResponseSheet
 from tests.support.people import bands, questionnaire, quiz, ratings, right_or_wrong, with_item, write_sheet
 
 IDS = ["q1", "q2", "q3", "q4"]

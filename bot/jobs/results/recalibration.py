@@ -21,7 +21,7 @@ from bot.reports.cohort import Cohort
 from bot.reports.disclosure import LEAST_GROUP
 from bot.reports.notes import finding_text
 from bot.reports.responses import Responses, first_attempts, responses_of
-from config.calibrating import LEAST_PEOPLE, Calibration, calibrate
+from config.calibrating.fitting import LEAST_PEOPLE, Calibration, calibrate
 from config.modelling import stop_rule
 
 _MOST_FINDINGS = 10

@@ -8,9 +8,9 @@ import numpy as np
 from config.errors import Fault, InputError, fault
 from config.exam import Exam
 from config.levels import has_bands
-from config.responses import ResponseSheet, listing, match_columns, read_levels, read_outcomes
-from config.responses_cells import Ratings
-from config.responses_form import columns_in_order
+from config.responses.cells import Ratings
+from config.responses.form import columns_in_order
+from config.responses.sheet import ResponseSheet, listing, match_columns, read_levels, read_outcomes
 from engine.arrays import Ints
 from engine.calibration.mixture import MISSING
 

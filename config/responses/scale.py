@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from config import limits
 from config.errors import InputError
-from config.responses import ResponseSheet
-from config.responses_cells import whole_number
+from config.responses.cells import whole_number
+from config.responses.sheet import ResponseSheet
 
 MOSTLY = 2 / 3
 # A number off the scale that fills less of the sheet than this is a code or a slip.

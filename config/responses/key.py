@@ -9,9 +9,9 @@ from config import limits
 from config.errors import InputError, fault
 from config.exam import Item
 from config.marking import truth_of
-from config.responses import ResponseSheet, listing
-from config.responses_cells import whole_number
-from config.responses_scale import MOSTLY, scale_of
+from config.responses.cells import whole_number
+from config.responses.scale import MOSTLY, scale_of
+from config.responses.sheet import ResponseSheet, listing
 from config.sheets import read_table
 from config.text import narrow
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from config.calibrating_report import Evidence, Finding
+from config.calibrating.report import Evidence, Finding
 from config.errors import InputError, fault
 from config.exam import Exam
 from config.levels import has_bands, levels_of, outcome_points

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from config.calibrating_levels import with_cuts, with_known_levels
+from config.calibrating.cuts import with_cuts, with_known_levels
 from config.errors import InputError, fault
 from config.exam import Exam
 from config.levels import levels_of
-from config.responses import Recorded, ResponseSheet, listing, match_columns, read_levels, read_outcomes
-from config.responses_cells import Ratings
-from config.responses_form import columns_in_order, infer_form
+from config.responses.cells import Ratings
+from config.responses.form import columns_in_order, infer_form
+from config.responses.sheet import Recorded, ResponseSheet, listing, match_columns, read_levels, read_outcomes
 from engine.arrays import Ints
 
 

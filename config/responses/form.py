@@ -12,10 +12,10 @@ from config.catalogue import Language
 from config.errors import Fault, InputError, fault
 from config.exam import Exam, Item
 from config.readers.draft import oral_item
-from config.responses import ResponseSheet, listing
-from config.responses_cells import mark, whole_number
-from config.responses_key import keyed_items
-from config.responses_scale import MOSTLY, scale_of
+from config.responses.cells import mark, whole_number
+from config.responses.key import keyed_items
+from config.responses.scale import MOSTLY, scale_of
+from config.responses.sheet import ResponseSheet, listing
 from config.sheets import header_key, parse_number
 from config.text import is_japanese
 

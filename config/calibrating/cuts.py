@@ -10,7 +10,7 @@ from config.catalogue import plain
 from config.errors import InputError
 from config.exam import Exam, Level
 from config.levels import levels_of, outcome_points, total_range
-from config.responses import Recorded, ResponseSheet
+from config.responses.sheet import Recorded, ResponseSheet
 from config.sheets import fold, parse_number
 
 

@@ -55,8 +55,8 @@ def plan(
     from engine.planner import make_plan
     from engine.policy import Policy
     from engine.tree import policy_tree
-    from mitate.plan_answers import parse_answers
-    from mitate.plan_report import describe, summary
+    from mitate.plan.answers import parse_answers
+    from mitate.plan.report import describe, summary
 
     for picture in filter(None, (tree, curve)):
         refuse_overwriting(picture, Path(test))
@@ -80,11 +80,11 @@ def plan(
                 model, solution, seconds=seconds, memory=size, seed=seed, progress=progress
             )
     if tree:
-        from mitate.plan_pictures import tree_picture
+        from mitate.plan.pictures import tree_picture
 
         tree.write_bytes(tree_picture(exam, policy_tree(policy, _ENDS_IN_PICTURE, answers or {}, seed)))
     if curve:
-        from mitate.plan_pictures import curve_picture
+        from mitate.plan.pictures import curve_picture
 
         longest = max(8, round(2.5 * solution.expected_questions))
         with _progress_bar("Planning other lengths") as progress:

@@ -14,7 +14,7 @@ from config.errors import Fault, InputError, fault
 from config.exam import Exam, Item
 from config.levels import levels_of, outcome_points
 from config.readers.reading import shown_id
-from config.responses_cells import (
+from config.responses.cells import (
     AmbiguousRatings,
     Decision,
     Ratings,

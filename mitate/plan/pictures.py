@@ -11,8 +11,8 @@ from config.exam import Exam
 from engine.solution import Solution
 from engine.tradeoffs import Curves
 from engine.tree import Node
-from mitate.plan_answers import outcome_names
-from mitate.plan_report import clipped, verdict
+from mitate.plan.answers import outcome_names
+from mitate.plan.report import clipped, verdict
 
 _COLUMN_INCHES = 2.2
 _ROW_INCHES = 0.34

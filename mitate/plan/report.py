@@ -12,7 +12,7 @@ from engine.posterior import best_level, posterior
 from engine.solution import Solution
 from engine.tradeoffs import Price
 from engine.tree import Node
-from mitate.plan_answers import outcome_names
+from mitate.plan.answers import outcome_names
 
 _METHODS = {
     "full form": "everyone answers everything, so there is nothing to choose",

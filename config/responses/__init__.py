@@ -1,0 +1,1 @@
+"""Sheets of recorded answers, people × items."""
