@@ -16,6 +16,10 @@ FALSE_WORDS = frozenset(
 
 _LABEL = re.compile(r"\(?([a-z])[.):。]?")
 _LABEL_AND_TEXT = re.compile(r"\(?([a-z])[.):] ?(.+)", re.IGNORECASE)
+_FRACTION_OR_POWER = re.compile(r"(?<=\d)[¼-¾⅐-⅞⁰¹²³⁴-⁹]")
+_FRACTION = re.compile(
+    r"(?P<sign>[+-]?)(?:(?P<whole>\d{1,15}) )?(?P<above>\d{1,15}) ?[/⁄] ?(?P<below>[1-9]\d{0,14})"
+)
 _BETWEEN_CHOICES = re.compile(r"\s*(?:[,;、・&/+\n]|\band\b|と)\s*")
 
 
@@ -25,12 +29,36 @@ def _spelling(text: str) -> str:
     return folded.rstrip(".。!") or folded
 
 
+def _figures(text: str) -> str:
+    """Without a closing full stop, and with what a Japanese keyboard gives for the point and the minus."""
+    # Narrowing alone would make 11⁄2 of 1½, and 102 of 10².
+    apart = _FRACTION_OR_POWER.sub(r" \g<0>", text)
+    return narrow(apart).rstrip(".。").replace("。", ".").replace("ー", "-")
+
+
 def value_of(text: str) -> tuple[float, ...]:
-    """What a numeric answer may mean. A fraction counts, and `50%` may stand for 50 or for 0.5."""
-    text = narrow(text).rstrip("。")
-    if fraction := re.fullmatch(r"([+-]?\d{1,15}) ?[/⁄] ?([1-9]\d{0,14})", text):
-        return (int(fraction[1]) / int(fraction[2]),)
-    return number_readings(text) + (number_readings(text[:-1]) if text.endswith("%") else ())
+    """What a number may mean as it is written: `50%` is 50. Fractions count, `1 1/2` too."""
+    text = _figures(text).removesuffix("%")
+    if fraction := _FRACTION.fullmatch(text):
+        size = int(fraction["whole"] or 0) + int(fraction["above"]) / int(fraction["below"])
+        return (-size if fraction["sign"] == "-" else size,)
+    return number_readings(text)
+
+
+def _meets(typed: str, correct: str, tolerance: float) -> bool:
+    """The tolerance is in the key's own unit. Where only one of the two is a percentage, 0.5 may mean 50%."""
+    readings = value_of(typed)
+    match _figures(typed).endswith("%"), _figures(correct).endswith("%"):
+        case False, True:
+            readings += tuple(one * 100 for one in readings)
+        # A key with a wider tolerance is no share, and 2 ± 2 would take any percentage at all.
+        case True, False if tolerance < 0.5:
+            readings += tuple(one / 100 for one in readings)
+    return any(
+        abs(given - key) <= tolerance + 8 * math.ulp(max(abs(key), tolerance))
+        for given in readings
+        for key in value_of(correct)
+    )
 
 
 def _is_right(item: Item, response: Response) -> bool:
@@ -39,12 +67,7 @@ def _is_right(item: Item, response: Response) -> bool:
     if item.kind == "text":
         return _spelling(response.typed or "") in map(_spelling, item.correct)
     if item.kind == "number":
-        return any(
-            abs(given - key) <= item.tolerance + 8 * math.ulp(max(abs(key), item.tolerance))
-            for given in value_of(response.typed or "")
-            for correct in item.correct
-            for key in value_of(correct)
-        )
+        return any(_meets(response.typed or "", correct, item.tolerance) for correct in item.correct)
     keys = {index for index, choice in enumerate(item.choices) if choice in item.correct}
     if item.kind == "multiple":
         return set(response.chosen) == keys

@@ -86,6 +86,26 @@ def test_a_number_within_its_tolerance(typed, right):
     assert understand(question, "about three") is None
 
 
+@pytest.mark.parametrize(
+    ("key", "tolerance", "right", "wrong"),
+    [
+        ("50%", 1, ("51%", "49", "0.5", "1/2"), ("0", "1", "0.5%")),
+        ("1%", 0, ("１％", "0,01"), ("100%",)),
+        ("0.25", 0.01, ("25%", "25.5 %"), ("27%",)),
+        ("2", 2, ("3%",), ("90%",)),
+        ("-3.5", 0, ("-3.5.", "-3,5.", "ー３。５", "-3½", "-3 1/2"), ("3.5",)),
+    ],
+)
+def test_numbers_as_people_type_them(key, tolerance, right, wrong):
+    question = item("number", correct=(key,), tolerance=tolerance)
+    marks = {typed: outcome(question, understand(question, typed)) for typed in (*right, *wrong)}
+    assert marks == dict.fromkeys(right, 1) | dict.fromkeys(wrong, 0)
+
+
+def test_a_power_is_not_read_as_more_digits():
+    assert understand(item("number", correct=("102",)), "10²") is None
+
+
 def test_a_bare_number_picks_a_rating_only_if_its_label_shows_it():
     assert [chosen(OFTEN, typed) for typed in ("0", "1", "2", "often")] == [None, None, None, (2,)]
     numbered = item("rating", ("0 = never", "1 = often", "2-3 days"), points=(0, 1, 2))
