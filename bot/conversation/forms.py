@@ -21,7 +21,7 @@ class Form:
         self.positions = {item.id: position for position, item in enumerate(self.exam.items)}
         self._plan = plan
         self._translations: dict[Language, Exam] = {}
-        self._corrected: tuple[dict[str, tuple[str, ...]], Model] | None = None
+        self._corrected: tuple[object, Model] | None = None
 
     @staticmethod
     def keys(version_id: str) -> list[str]:
@@ -55,16 +55,16 @@ class Form:
         """The item with its key as last corrected."""
         position = self.positions[item_id]
         item = self.exam.items[position]
-        key = listing.keys.get(self.key_names[position]) if listing.keys else None
-        return item if key is None else item.model_copy(update={"correct": key})
+        return listing.keyed(self.key_names[position], item) if listing.keys else item
 
     def corrected_model(self, listing: Listing) -> Model:
         """An item fitted under a wrong key loses its fit, which would count against a right answer."""
         if not listing.keys or self.exam.parameters is None:
             return self.model
-        if self._corrected is None or self._corrected[0] != listing.keys:
+        corrections = dict(listing.keys), dict(listing.tolerances)
+        if self._corrected is None or self._corrected[0] != corrections:
             items = tuple(self.keyed_item(listing, item.id) for item in self.exam.items)
-            self._corrected = dict(listing.keys), build_model(self.exam.model_copy(update={"items": items}))
+            self._corrected = corrections, build_model(self.exam.model_copy(update={"items": items}))
         return self._corrected[1]
 
     def outcomes(self, listing: Listing, attempt: Attempt) -> dict[int, int | None]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from bot.conversation.effects import Job
 from bot.conversation.forms import load_form
 from bot.conversation.grading.hooks import version_adopted
+from bot.conversation.keys import correct_keys, key_changes
 from bot.conversation.ledger import Ledger
 from bot.records.base import blob_key, exam_index
 from bot.records.listings import Listing, Version, digest, plan_key
@@ -70,7 +71,8 @@ def publish_served(ledger: Ledger, name: str, exam: Exam, media: Mapping[str, by
         if listing.proposed is None:
             adopt(ledger, listing, current)
         return
-    listing.source, listing.keys = version.id, {}
+    listing.source = version.id
+    correct_keys(listing, key_changes(ledger, listing, version))
     listing.review, listing.keep_days = exam.review, exam.keep_days
     listing.anonymous = listing.anonymous or exam.anonymous
     adopt(ledger, listing, version)

@@ -8,9 +8,11 @@ import segno
 from bot.conversation.access import link, own_class
 from bot.conversation.effects import Job, Message
 from bot.conversation.ledger import Ledger
+from bot.conversation.ranges import by_ranges
 from bot.conversation.results.roster import match_labels
-from bot.conversation.voice import Voice, bold, clipped, lines, message, paragraphs, tell
+from bot.conversation.voice import Voice, bold, button, clipped, lines, message, paragraphs, tell
 from bot.jobs.files import send_file
+from bot.jobs.results.gathering import sessions_of
 from bot.jobs.workshop import Workshop
 from bot.records.people import INVITED, Class, Instructor, Member, Roster, RosterEntry, Session, members_index
 
@@ -44,7 +46,10 @@ def _member_list(voice: Voice, shown: Class, labels: Sequence[str], roster: Sequ
             lines(voice.say("teach.members", name=shown.name, count=len(labels)), *rows),
             lines(voice.say("teach.not_joined", count=len(absent)), *absent) if absent else None,
         ),
-        [voice.button("teach.back", "class", shown.id)],
+        [
+            voice.button("teach.expel", "pick-member", shown.id, 0) if labels else None,
+            voice.button("teach.back", "class", shown.id),
+        ],
     )
 
 
@@ -61,6 +66,34 @@ async def list_members(job: Job, workshop: Workshop) -> None:
         tell(
             ledger, person, lambda voice: _member_list(voice, shown, labels, roster.entries if roster else ())
         )
+
+    await workshop.finish(conclude)
+
+
+async def pick_member(job: Job, workshop: Workshop) -> None:
+    person, class_id, opened = job.person, job.args["class_id"], int(job.args["opened"])
+    assert person is not None
+    members = [one for one in await workshop.records(Member, members_index(class_id)) if one.label]
+    # Two accounts may have given the same name.
+    accounts = {one.id: one.name for one in await sessions_of(workshop, {one.person for one in members})}
+    people = [
+        button(
+            f"{clipped(one.label, 30)} ({clipped(accounts.get(one.person) or '—', 20)})",
+            "member",
+            class_id,
+            one.person,
+        )
+        for one in sorted(members, key=lambda one: one.label)
+    ]
+
+    def compose(voice: Voice) -> Message:
+        above = ("pick-member", class_id, "0") if opened else ("class", class_id)
+        choices = by_ranges(people, opened, "pick-member", class_id)
+        return message(voice.say("teach.expel_whom"), [*choices, voice.button("teach.back", *above)])
+
+    def conclude(ledger: Ledger) -> None:
+        own_class(ledger, person, class_id)
+        tell(ledger, person, compose)
 
     await workshop.finish(conclude)
 

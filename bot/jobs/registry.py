@@ -12,6 +12,7 @@ HANDLERS: dict[str, str] = {
     "template": "bot.jobs.uploads:send_template",
     "class-qr": "bot.jobs.classes:send_qr_code",
     "list-members": "bot.jobs.classes:list_members",
+    "pick-member": "bot.jobs.classes:pick_member",
     "list-instructors": "bot.jobs.classes:list_instructors",
     "apply-rules": "bot.jobs.rules:apply_rules",
     "re-mark": "bot.jobs.rules:re_mark",

@@ -11,12 +11,15 @@ from bot.conversation.events import Notice
 from bot.conversation.forms import load_form
 from bot.conversation.health.repeats import schedule
 from bot.conversation.ledger import Ledger
+from bot.conversation.respondent.beginning import extended
 from bot.conversation.respondent.clock import look_again
-from bot.conversation.voice import Voice, message, tell
+from bot.conversation.respondent.sitting import rules_for
+from bot.conversation.voice import Voice, message, paragraphs, tell
 from bot.jobs.batches import batches
 from bot.jobs.workshop import Workshop
 from bot.records.attempts import Attempt, Standing, attempts_index
 from bot.records.listings import Listing, digest
+from bot.records.people import Session
 
 
 async def _batches(workshop: Workshop, test_id: str) -> Iterator[Sequence[str]]:
@@ -29,6 +32,24 @@ def _earlier_expiry(attempt: Attempt, days: int | None) -> float | None:
     return expires if expires < (attempt.expires or inf) else None
 
 
+def _extension(rules: Listing, voice: Voice) -> Message:
+    moment = voice.moment(rules.deadline, rules.time_zone) if rules.deadline else None
+    due = voice.say("quiz.due", moment=moment) if moment else None
+    text = paragraphs(voice.say("quiz.extended", title=rules.title), due)
+    return message(text, [voice.button("results.open", "open", rules.id)])
+
+
+def _tell_of_extension(ledger: Ledger, listing: Listing, attempts: Sequence[Attempt]) -> None:
+    """Those whom the deadline cut short believe that it is over, and no reminder goes to them."""
+    cut = {one.id: one for one in attempts if one.cut_short == "deadline"}
+    ledger.load(Session.key_of(one.person) for one in cut.values())
+    for standing in ledger.get_all(Standing, {Standing.id_for(one.test, one.person) for one in cut.values()}):
+        last = cut.get(standing.attempts[-1])
+        rules = rules_for(ledger, listing, standing.person)
+        if last and extended(ledger, rules, last, ledger.now):
+            tell(ledger, standing.person, partial(_extension, rules), bulk=True)
+
+
 def _apply(test_id: str, rule: str, attempt_ids: Sequence[str], ledger: Ledger) -> None:
     listing = ledger.need(Listing, test_id)
     attempts = ledger.get_all(Attempt, attempt_ids)
@@ -38,6 +59,8 @@ def _apply(test_id: str, rule: str, attempt_ids: Sequence[str], ledger: Ledger) 
             ledger.put(attempt)
         if attempt.finished is None and (listing.deadline or listing.time_limit):
             look_again(ledger, attempt, ledger.now)
+    if rule == "deadline":
+        _tell_of_extension(ledger, listing, attempts)
     # Scheduling afresh reminds at once everybody who is overdue, which no other rule should do.
     if rule == "repeat" and listing.repeat_days:
         finished = {attempt.id: attempt.finished for attempt in attempts if attempt.finished is not None}
@@ -98,7 +121,8 @@ async def re_mark(job: Job, workshop: Workshop) -> None:
     if listing is None:
         return
     keys_before = {wording: tuple(key) for wording, key in json.loads(job.args["keys_before"]).items()}
-    before = listing.model_copy(update={"keys": keys_before})
+    tolerances_before = json.loads(job.args.get("tolerances_before", "{}"))
+    before = listing.model_copy(update={"keys": keys_before, "tolerances": tolerances_before})
     changed = 0
     for batch in await _batches(workshop, listing.id):
         changed += await workshop.transact(partial(_tell_new_marks, before, batch))

@@ -53,6 +53,8 @@ class Listing(Record):
     """Essay scores go to the respondent at once, and do not wait for release."""
     keys: dict[str, tuple[str, ...]] = {}
     """Corrected keys, by `key_names`. They mark every attempt, whatever its version."""
+    tolerances: dict[str, float] = {}
+    """Those of the corrected keys."""
     anonymous: bool = False
     keep_days: int | None = None
     health: bool = False
@@ -64,6 +66,13 @@ class Listing(Record):
     @property
     def takeable(self) -> bool:
         return self.open and (self.contact is not None or not self.wants_contact)
+
+    def keyed(self, name: str, item: Item) -> Item:
+        """The item, whose name in `key_names` this is, with its key as last corrected."""
+        if name not in self.keys:
+            return item
+        tolerance = self.tolerances.get(name, item.tolerance)
+        return item.model_copy(update={"correct": self.keys[name], "tolerance": tolerance})
 
     def indexes(self) -> Mapping[str, float]:
         contact = {person_index(self.contact): 0} if self.contact else {}

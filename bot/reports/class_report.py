@@ -15,9 +15,9 @@ from bot.reports.disclosure import LEAST_GROUP
 from bot.reports.item_analysis import analyse_items, tally_health_items
 from bot.reports.level_counts import bands_by_month, counted_attempts, level_counts
 from bot.reports.notes import counting_notes, student_notes
+from bot.reports.prompts import Asked, Prompts
 from bot.reports.students import Student, students_of
 from config.calibrating.fitting import LEAST_PEOPLE
-from config.exam import Prompt
 
 _TEMPLATE = Environment(
     autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -26,8 +26,7 @@ _TEMPLATE = Environment(
 
 @dataclass(frozen=True)
 class PromptFigures:
-    label: str
-    prompt: Prompt
+    asked: Asked
     essays: int
     grades: Counter[int]
     scores: Counter[int]
@@ -36,7 +35,7 @@ class PromptFigures:
     @property
     def marks(self) -> list[int]:
         """The whole scale if it is short, else the marks that were given."""
-        low, high = self.prompt.scale
+        low, high = self.asked.prompt.scale
         return sorted({*self.grades, *self.scores, *(range(low, high + 1) if high - low <= 10 else ())})
 
     @property
@@ -49,22 +48,21 @@ class PromptFigures:
         return mean(marks) if marks else None
 
 
-def _prompt_figures(cohort: Cohort, voice: Voice) -> list[PromptFigures]:
+def _prompt_figures(cohort: Cohort, prompts: Prompts) -> list[PromptFigures]:
     ids = [essay for attempt in counted_attempts(cohort) for essay in attempt.essays]
     essays = list(filter(None, map(cohort.essays.get, ids)))
     if not cohort.guarded:
         essays += (essay for essay in cohort.essays.values() if essay.attempt is None)
 
-    def figures(prompt: Prompt, own: list[Essay]) -> PromptFigures:
+    def figures(asked: Asked, own: list[Essay]) -> PromptFigures:
         grades = Counter(essay.grade for essay in own if essay.grade is not None)
         scores = Counter(essay.final for essay in own if essay.grade is None and essay.final is not None)
-        return PromptFigures(cohort.form.prompt_labels[prompt.id], prompt, len(own), grades, scores)
+        return PromptFigures(asked, len(own), grades, scores)
 
-    prompts = cohort.form.in_language(voice.language).prompts
-    return [figures(prompt, [essay for essay in essays if essay.prompt == prompt.id]) for prompt in prompts]
+    return [figures(asked, [one for one in essays if prompts.of(one) is asked]) for asked in prompts.all]
 
 
-def _student_row(cohort: Cohort, voice: Voice, student: Student) -> dict[str, object]:
+def _student_row(cohort: Cohort, voice: Voice, prompts: Prompts, student: Student) -> dict[str, object]:
     attempt = student.counted
     marked = cohort.mark(attempt) if attempt else None
     levelled = marked if marked and marked.has_level else None
@@ -75,7 +73,7 @@ def _student_row(cohort: Cohort, voice: Voice, student: Student) -> dict[str, ob
         "notes": student_notes(voice, student.flags, attempt),
         "level": levelled.form.level_names(voice.language)[levelled.found.level] if levelled else "",
         "found": levelled.found if levelled else None,
-        "essays": {essay.prompt: essay for essay in essays},
+        "essays": {prompts.of(essay): essay for essay in essays},
     }
 
 
@@ -83,6 +81,7 @@ def class_report(cohort: Cohort, voice: Voice) -> bytes:
     """A health check's names nobody and has no group under ten, so that it can be passed on."""
     health, has_items = cohort.health, bool(cohort.form.exam.items)
     students = [] if cohort.guarded else students_of(cohort)
+    prompts = Prompts(cohort, cohort.disclosed_attempts if cohort.guarded else cohort.attempts, voice)
     page = _TEMPLATE.render(
         language=voice.language,
         chance=per_cent,
@@ -99,7 +98,7 @@ def class_report(cohort: Cohort, voice: Voice) -> bytes:
         levels={} if health else level_counts(cohort, voice.language),
         months=bands_by_month(cohort, voice.language) if health else [],
         items=(tally_health_items if health else analyse_items)(cohort, voice) if has_items else [],
-        prompts=[] if health else _prompt_figures(cohort, voice),
-        students=[_student_row(cohort, voice, student) for student in students],
+        prompts=[] if health else _prompt_figures(cohort, prompts),
+        students=[_student_row(cohort, voice, prompts, student) for student in students],
     )
     return page.encode("utf-8", errors="replace")

@@ -18,10 +18,6 @@ from config.readers.reading import shown_id
 Months = tuple[str, str]
 
 
-def _labels(ids: Iterable[str]) -> dict[str, str]:
-    return {one: shown_id(one, place) for place, one in enumerate(ids, 1)}
-
-
 class BulkForm(Form):
     """Marks each distinct answer once. It serves one cohort, whose keys do not change under it."""
 
@@ -30,8 +26,7 @@ class BulkForm(Form):
         self._marks: dict[tuple[str, tuple[int, ...], str | None], tuple[int, int | None]] = {}
         self._last: tuple[Attempt, dict[int, int | None]] | None = None
         self._levels: dict[Language, list[str]] = {}
-        self.item_labels = _labels(item.id for item in self.exam.items)
-        self.prompt_labels = _labels(prompt.id for prompt in self.exam.prompts)
+        self.item_labels = {one.id: shown_id(one.id, place) for place, one in enumerate(self.exam.items, 1)}
 
     def outcomes(self, listing: Listing, attempt: Attempt) -> dict[int, int | None]:
         if self._last is None or self._last[0] is not attempt:
@@ -164,6 +159,10 @@ class Cohort:
         """The current version, then the others that these attempts took."""
         used = {attempt.version for attempt in attempts} | {self.listing.version}
         return [form for version, form in reversed(self.forms.items()) if version in used]
+
+    def heading(self, form: BulkForm, label: str) -> str:
+        """For an item or a prompt whose wording this version was the last to have."""
+        return label if form is self.form else f"{label} (v{self.version_numbers[form.version.id]})"
 
     def level_names(self, attempts: Iterable[Attempt], language: Language) -> list[str]:
         names = (name for form in self.forms_of(attempts) for name in form.level_names(language))

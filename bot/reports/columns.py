@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.conversation.voice import Voice
 from bot.records.attempts import Attempt
 from bot.reports.cohort import BulkForm, Cohort, Marked
+from bot.reports.prompts import Prompts
 from config.exam import Item, Response
 from config.sheets import Cell
 
@@ -53,26 +54,16 @@ class Columns:
         self._levels = (
             cohort.level_names(attempts, voice.language) if any(f.exam.items for f in forms) else []
         )
-        self.prompts: dict[str, str] = {}
-        """The heading of each prompt, by its id."""
-        for form in forms:
-            for prompt_id, label in form.prompt_labels.items():
-                self.prompts.setdefault(prompt_id, self._heading(form, label))
-
+        self.prompts = Prompts(cohort, attempts, voice)
         self.questions: list[Question] = []
         columns: dict[tuple[str, int], int] = {}
         for form in forms:
             for position, name in enumerate(form.questions):
                 if columns.setdefault(name, len(columns)) == len(self.questions):
                     label = form.item_labels[form.exam.items[position].id]
-                    self.questions.append(Question(self._heading(form, label), form, position))
+                    self.questions.append(Question(cohort.heading(form, label), form, position))
         self._columns = {form: [columns[name] for name in form.questions] for form in forms}
         self._described = cache(self._describe)
-
-    def _heading(self, form: BulkForm, label: str) -> str:
-        if form is self._cohort.form:
-            return label
-        return f"{label} (v{self._cohort.version_numbers[form.version.id]})"
 
     def _describe(
         self, form: BulkForm, item_id: str, chosen: tuple[int, ...], typed: str | None, outcome: int | None
@@ -123,15 +114,17 @@ class Columns:
     def essay_headings(self, *, texts: bool) -> list[str]:
         parts = ("final", "grade", "score", "text") if texts else ("final", "grade", "score")
         return [
-            self._voice.plain(f"results.prompt_{part}", prompt=one)
-            for one in self.prompts.values()
+            self._voice.plain(f"results.prompt_{part}", prompt=one.heading)
+            for one in self.prompts.all
             for part in parts
         ]
 
     def essay_cells(self, attempt: Attempt, *, texts: bool) -> list[Cell]:
-        essays = {essay.prompt: essay for one in attempt.essays if (essay := self._cohort.essays.get(one))}
+        essays = {
+            self.prompts.of(one): one for one in filter(None, map(self._cohort.essays.get, attempt.essays))
+        }
         cells: list[Cell] = []
-        for essay in map(essays.get, self.prompts):
+        for essay in map(essays.get, self.prompts.all):
             cells += ((essay.final, essay.grade, essay.score, essay.text) if essay else [None] * 4)[
                 : 3 + texts
             ]

@@ -44,7 +44,8 @@ class _Export:
         confidence = None if essay.confidence is None else round(essay.confidence, 3)
         needs_review = essay.stage in ("flagged", "second_look")
         review = self.voice.plain("results.yes") if needs_review else None
-        prompt = self.columns.prompts.get(essay.prompt, essay.prompt)
+        asked = self.columns.prompts.of(essay)
+        prompt = asked.heading if asked else self.voice.plain("grading.earlier_prompt")
         return [prompt, essay.final, essay.grade, essay.score, confidence, review, essay.text]
 
     def _questions(self) -> Iterator[list[Cell]]:
@@ -53,8 +54,8 @@ class _Export:
             item = form.in_language(self.voice.language).items[question.position]
             key = form.keyed_item(self.cohort.listing, item.id).correct
             yield [question.heading, item.text, " / ".join(item.choices), " / ".join(key)]
-        for prompt in self.cohort.form.in_language(self.voice.language).prompts:
-            yield [self.columns.prompts[prompt.id], prompt.text]
+        for asked in self.columns.prompts.all:
+            yield [asked.heading, asked.prompt.text]
 
     def explanations(self) -> list[Sheet]:
         notes = [[note] for note in export_notes(self.cohort, self.voice)]
@@ -77,7 +78,7 @@ class _Named(_Export):
             sheets.append(self._by_attempt(texts=False))
         if self.columns.questions:
             sheets.append(self._answers())
-        if self.columns.prompts:
+        if self.columns.prompts.all:
             sheets.append(self._essays())
         return sheets + self.explanations()
 
@@ -217,7 +218,7 @@ class _Anonymous(_Export):
         if self.columns.questions:
             header = [*self.columns.result_headings(), *self.columns.item_headings(both=True)]
             tables["responses"] = Sheet(self.name("responses"), header, self._responses())
-        if self.columns.prompts:
+        if self.columns.prompts.all:
             # Apart from the answers: an essay seen while grading would otherwise lead to its writer's row.
             ids = (essay for marked in self.marked.values() for essay in marked.attempt.essays)
             essays = sorted(

@@ -1,11 +1,12 @@
 """The instructor's results in the chat: a summary, and lists of who stands where."""
 
 from collections import Counter
-from math import ceil, sqrt
+from math import ceil
 
 from markupsafe import Markup
 
 from bot.conversation.effects import Button, Message
+from bot.conversation.ranges import by_ranges
 from bot.conversation.results.requests import COUNTINGS, ROLLS, Roll
 from bot.conversation.voice import Rows, Voice, bold, button, clipped, in_rows, lines, message, paragraphs
 from bot.reports.cohort import Cohort
@@ -112,23 +113,11 @@ def _may_get_allowances(cohort: Cohort, students: list[Student]) -> list[Student
 
 
 def student_picker(cohort: Cohort, voice: Voice, group: int) -> Message:
-    """A large class takes two taps: a range of names, numbered from 1, and then a name."""
     if not (students := _may_get_allowances(cohort, students_of(cohort))):
         return summary(cohort, voice)
-    test_id, size = cohort.listing.id, max(_A_PAGE, ceil(sqrt(len(students))))
-    groups = [students[start : start + size] for start in range(0, len(students), size)]
-    if len(groups) == 1 or 0 < group <= len(groups):
-        choices = [
-            button(clipped(one.name, 40), "student", test_id, one.person or "")
-            for one in groups[min(group, len(groups)) - 1]
-        ]
-    else:
-        choices = [
-            button(
-                f"{clipped(some[0].name, 16)} – {clipped(some[-1].name, 16)}", "pick-student", test_id, number
-            )
-            for number, some in enumerate(groups, 1)
-        ]
+    test_id = cohort.listing.id
+    people = [button(clipped(one.name, 40), "student", test_id, one.person or "") for one in students]
+    choices = by_ranges(people, group, "pick-student", test_id)
     above = ("pick-student", test_id, "0") if group else ("results", test_id)
     text = lines(_heading(cohort, voice), voice.say("results.pick_student"))
     return message(text, [*choices, voice.button("teach.back", *above)])

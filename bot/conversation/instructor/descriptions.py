@@ -65,6 +65,10 @@ def length_and_error(ledger: Ledger, voice: Voice, version: Version) -> Markup |
     )
 
 
+def key_text(item: Item) -> str:
+    return " / ".join(item.correct) + (f" ± {item.tolerance:g}" if item.tolerance else "")
+
+
 def keyed_question(voice: Voice, item: Item, number: int) -> Markup:
     if item.kind == "rating":
         key = [f"{choice} ({points})" for choice, points in zip(item.choices, item.points, strict=True)]
@@ -74,7 +78,7 @@ def keyed_question(voice: Voice, item: Item, number: int) -> Markup:
             for letter, choice in zip(ascii_uppercase, item.choices, strict=False)
         ]
     else:
-        key = ["✅ " + " / ".join(item.correct) + (f" ± {item.tolerance:g}" if item.tolerance else "")]
+        key = [f"✅ {key_text(item)}"]
     return lines(
         bold(f"{number}. {clipped(item.text, 400)}"),
         *key,

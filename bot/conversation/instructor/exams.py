@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from bot.conversation.access import link, own_test
+from bot.conversation.effects import Job
 from bot.conversation.forms import load_form
 from bot.conversation.instructor.descriptions import overview, rule_list, state_of
 from bot.conversation.instructor.widgets import back, confirms_deletion
@@ -91,6 +92,9 @@ def set_open(turn: Turn, test_id: str, wanted: int) -> None:
     ):
         turn.toast("teach.needs_forecast")
     else:
+        if wanted and not listing.open and listing.deadline:
+            # It may have been extended while the test was closed.
+            turn.do(Job(name="apply-rules", args={"test_id": test_id, "rule": "deadline"}, lane="long"))
         listing.open = bool(wanted)
         turn.put(listing)
         present_test(turn, listing)

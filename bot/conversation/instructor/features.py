@@ -10,6 +10,7 @@ from bot.conversation.instructor import (
     home,
     invitations,
     levels,
+    members,
     proposals,
     questions,
     rules,
@@ -17,6 +18,6 @@ from bot.conversation.instructor import (
 )
 
 FEATURES = (
-    *(one.routes for one in (home, invitations, classes, uploads, assignments, allowances)),
+    *(one.routes for one in (home, invitations, classes, members, uploads, assignments, allowances)),
     *(one.routes for one in (exams, rules, deadlines, health_rules, questions, levels, proposals)),
 )

@@ -5,34 +5,31 @@ import json
 from bot.conversation.access import own_test
 from bot.conversation.effects import Message, Send
 from bot.conversation.forms import load_form
-from bot.conversation.instructor.descriptions import has_safety_item, overview
+from bot.conversation.instructor.descriptions import has_safety_item, key_text, overview
 from bot.conversation.instructor.exams import present_test
+from bot.conversation.keys import correct_keys, key_changes
 from bot.conversation.ledger import Ledger, Stale
 from bot.conversation.publishing import adopt
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
-from bot.conversation.voice import Voice, lines, message, paragraphs
-from bot.records.listings import Forecast, Listing, Version, key_names
-from config.exam import Exam
+from bot.conversation.voice import Voice, clipped, lines, message, paragraphs
+from bot.records.listings import Forecast, Listing, Version
 from config.modelling import stop_rule
 
 routes = Routes()
 
-
-def _keys(exam: Exam) -> dict[str, tuple[str, ...]]:
-    return {name: item.correct for name, item in zip(key_names(exam), exam.items, strict=True)}
-
-
-def _key_changes(ledger: Ledger, listing: Listing, version: Version) -> dict[str, tuple[str, ...]]:
-    before = _keys(load_form(ledger, listing.version).exam) | listing.keys
-    return {name: key for name, key in _keys(version.exam).items() if set(before.get(name, key)) != set(key)}
+_MOST_KEYS_SHOWN = 10
 
 
 def publish(turn: Turn, listing: Listing, version: Version) -> None:
     """A key that differs from the last version's marks earlier attempts too."""
-    if changes := _key_changes(turn, listing, version):
-        turn.start_job("re-mark", long=True, test_id=listing.id, keys_before=json.dumps(listing.keys))
-        listing.keys |= changes
+    if changes := key_changes(turn, listing, version):
+        before = {
+            "keys_before": json.dumps(listing.keys),
+            "tolerances_before": json.dumps(listing.tolerances),
+        }
+        turn.start_job("re-mark", long=True, test_id=listing.id, **before)
+        correct_keys(listing, changes)
     old = load_form(turn, listing.version).exam
     if has_safety_item(version.exam) and not has_safety_item(old):
         listing.wants_contact = True
@@ -44,11 +41,16 @@ def publish(turn: Turn, listing: Listing, version: Version) -> None:
 
 def offer(ledger: Ledger, voice: Voice, listing: Listing, version: Version) -> Message:
     here = (listing.id, version.id)
-    changes = len(_key_changes(ledger, listing, version))
+    changes = key_changes(ledger, listing, version)
+    # A file that lacks a spelling accepted in the chat takes marks away, so each change is spelt out.
+    shown = [
+        f"{one.number}. {clipped(key_text(one.before), 100)} → {clipped(key_text(one.after), 100)}"
+        for one in changes[:_MOST_KEYS_SHOWN]
+    ]
     return message(
         paragraphs(
             lines(voice.say("teach.proposed"), overview(ledger, voice, version)),
-            voice.say("teach.keys_change", count=changes) if changes else None,
+            lines(voice.say("teach.keys_change", count=len(changes)), *shown) if changes else None,
             voice.say("teach.pinned"),
         ),
         [

@@ -6,7 +6,7 @@ from bot.conversation.erasure import expire_at
 from bot.conversation.forms import load_form
 from bot.conversation.health.consent import consent_text
 from bot.conversation.health.safety import note_check
-from bot.conversation.ledger import Stale
+from bot.conversation.ledger import Ledger, Stale
 from bot.conversation.respondent import clock, flow
 from bot.conversation.respondent.membership import ask_name, join
 from bot.conversation.respondent.sitting import (
@@ -42,9 +42,16 @@ def last_attempt(turn: Turn, standing: Standing) -> Attempt | None:
     return turn.get(Attempt, standing.attempts[-1]) if standing.attempts else None
 
 
-def _in_time(turn: Turn, listing: Listing) -> bool:
-    closes = clock.closing_time(turn, listing)
-    return closes is None or turn.event.sent_at <= closes
+def _in_time(ledger: Ledger, listing: Listing, at: float) -> bool:
+    closes = clock.closing_time(ledger, listing)
+    return closes is None or at <= closes
+
+
+def extended(ledger: Ledger, listing: Listing, attempt: Attempt, at: float) -> bool:
+    """Whether a deadline cut the attempt short, and the present one lets it go on."""
+    if not (attempt.cut_short == "deadline" and listing.takeable and _in_time(ledger, listing, at)):
+        return False
+    return not attempt.essays or len(attempt.essays) < len(load_form(ledger, attempt.version).exam.prompts)
 
 
 def _resumable_check(turn: Turn, attempt: Attempt) -> bool:
@@ -55,8 +62,7 @@ def resumable(turn: Turn, listing: Listing, attempt: Attempt) -> bool:
     if listing.health and not _resumable_check(turn, attempt):
         return False
     if attempt.finished is not None:
-        extended = attempt.cut_short == "deadline" and listing.takeable and _in_time(turn, listing)
-        return extended and (not attempt.essays or sitting_of(turn, attempt).prompt is not None)
+        return extended(turn, listing, attempt, turn.event.sent_at)
     # Where attempts are unlimited, a cancelled one makes way for a new one, unless that would lose writing.
     disposable = listing.attempts_allowed is None and turn.get(Draft, attempt.id) is None
     return not (attempt.set_aside and disposable)
@@ -133,7 +139,7 @@ def _refusal(turn: Turn, listing: Listing, standing: Standing) -> Markup | None:
         return turn.say("quiz.closed", title=listing.title)
     if listing.attempts_allowed is not None and standing.begun >= listing.attempts_allowed:
         return turn.say("quiz.no_attempts_left", title=listing.title)
-    if listing.deadline is not None and not _in_time(turn, listing):
+    if listing.deadline is not None and not _in_time(turn, listing, turn.event.sent_at):
         moment = turn.voice.moment(listing.deadline, listing.time_zone)
         return turn.say("quiz.past_deadline", title=listing.title, moment=moment)
     return None

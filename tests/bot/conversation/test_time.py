@@ -87,8 +87,22 @@ async def test_the_deadline_ends_a_quiet_attempt_and_an_extension_reopens_it(
     await chat.wait(DEADLINE + 31 - chat.now)
     student.sees("deadline for Week 1 has passed", "Marks: 1 of 4")
     await teacher.tap("Deadline", "End of tomorrow")
-    await student.tap("Week 1")
+    student.sees("has been extended", "Due: 2027-01-17 23:59")
+    await student.tap("Open it")
     student.sees("Question 2 of 4")
+
+
+async def test_an_extension_is_told_once_it_can_be_used_and_only_to_those_cut_short(
+    chat, teacher, class_screen, deadline, student
+):
+    absentee = await chat.student(class_screen, "2")
+    await student.tap("Week 1")
+    await chat.wait(DEADLINE + 31 - chat.now)
+    await teacher.tap("Back", "Close", "Rules", "Deadline", "End of tomorrow")
+    assert "extended" not in str(student)
+    await teacher.tap("Back", "Open")
+    student.sees("has been extended")
+    assert "extended" not in str(absentee)
 
 
 async def test_an_outage_at_the_deadline_is_given_back(chat, deadline, student):

@@ -5,6 +5,7 @@ from bot.conversation.publishing import adopt, store_version
 from bot.records.essays import Essay
 from bot.records.listings import Listing, wording
 from bot.records.people import Session
+from bot.records.scorers import Scorer
 from config.exam import Health, Prompt
 from config.readers import read_exam
 from tests.support.cohorts import TEST, person_id, plant_attempt, plant_member, plant_students, plant_test
@@ -47,7 +48,16 @@ async def lesson(chat, teacher):
             ledger, version, 6, [0, 0], essays=[{"text": HOSTILE, "score": 5, "flags": ("off_topic",)}]
         )
         ledger.put(
-            Essay(id="e", test=TEST, prompt="essay", text="On paper", label="0004", submitted=1, grade=3)
+            Essay(
+                id="e",
+                test=TEST,
+                prompt="essay",
+                scorer=Scorer.id_for(TEST, exam.prompts[0]),
+                text="On paper",
+                label="0004",
+                submitted=1,
+                grade=3,
+            )
         )
 
     await chat.transact(plant)
