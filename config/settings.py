@@ -46,6 +46,12 @@ class Settings(BaseSettings):
         return tuple(re.findall(r"[^\s,;]+", value)) if isinstance(value, str) else value
 
     @property
+    def bot_id(self) -> str | None:
+        """What comes before the token's colon, which stays the same when BotFather replaces the token."""
+        token = self.telegram_bot_token
+        return token.get_secret_value().strip().partition(":")[0] if token else None
+
+    @property
     def flood_limit(self) -> int:
         """Updates a minute from one person; 0 is no limit, which a send rate of 0 implies."""
         if self.mitate_flood_limit is not None:
@@ -59,7 +65,11 @@ def load_settings() -> Settings:
     except ValidationError as error:
         raise InputError(
             *(
-                fault("errors.setting", name=str(found["loc"][0]).upper(), cause=found["msg"])
+                fault(
+                    "errors.setting",
+                    name=str(found["loc"][0]).upper(),
+                    cause=found["msg"].removeprefix("Value error, "),
+                )
                 for found in error.errors()
             )
         ) from None

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -29,13 +30,14 @@ def new_dated_file(folder: Path, stem: str) -> Path:
 @app.command()
 def backup(
     file: Annotated[
-        Path | None, typer.Argument(help="A file, or a folder in which to make one named by the date.")
-    ] = None,
+        str, typer.Argument(help="A file, or a folder in which to make one named by the date.")
+    ] = ".",
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite the file if it exists.")] = False,
 ) -> None:
     """Write the whole store, as it is at one moment, to one file. The bot can keep running."""
-    path = file or Path()
-    if path.is_dir():
+    path = Path(file)
+    # `Path` drops the slash that says that a folder is meant.
+    if path.is_dir() or file.endswith(("/", os.sep)):
         path = new_dated_file(path, "mitate")
     if not path.parent.is_dir():
         raise InputError(fault("operations.no_folder", source=str(path.parent)))

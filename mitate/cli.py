@@ -60,8 +60,11 @@ def main() -> None:
         app(prog_name="mitate")
     except Exception as error:
         from config.errors import InputError
+        from mitate.terminal import terminal_language
 
         if not isinstance(error, InputError | OSError):
             raise
-        print(error, file=sys.stderr)
+        print(
+            error.describe(terminal_language()) if isinstance(error, InputError) else error, file=sys.stderr
+        )
         sys.exit(2)

@@ -21,6 +21,9 @@ def serve(
     take_over: Annotated[
         bool, typer.Option("--take-over", help="Poll even though that deletes the bot's webhook.")
     ] = False,
+    adopt_store: Annotated[
+        bool, typer.Option("--adopt-store", help="Carry on with the data of a bot that this one replaces.")
+    ] = False,
     questions: Questions = None,
     max_questions: MaxQuestions = None,
     cost: Cost = None,
@@ -39,5 +42,7 @@ def serve(
     served = load_served(
         tests or [], lambda exam: with_length(exam, questions, max_questions, cost, mean_questions)
     )
-    main = service.serve(settings, served, own_worker=worker, take_over=take_over, seed=seed)
+    main = service.serve(
+        settings, served, own_worker=worker, take_over=take_over, adopt_store=adopt_store, seed=seed
+    )
     run_service(main, seconds_to_stop=15)

@@ -41,7 +41,10 @@ def load_served(tests: Sequence[str], with_length: Callable[[Exam], Exam]) -> li
             raise InputError(fault("runtime.same_name", name=name))
         for skipped in reading.skipped:
             log.warning("Left out: %s", skipped.describe())
-        exam = with_length(reading.exam) if reading.exam.items else reading.exam
+        try:
+            exam = with_length(reading.exam) if reading.exam.items else reading.exam
+        except InputError as error:
+            raise InputError(*(found.model_copy(update={"source": test}) for found in error.faults)) from None
         awaited = test not in bundled_names() and worth_waiting_for(exam)
         served[name] = Served(name, exam, reading.media, awaited)
     return list(served.values())

@@ -68,11 +68,15 @@ def patient(operation: Operation) -> Operation:
         began, tries = time.monotonic(), 0
         while True:
             try:
-                return await operation(store, *args, **kwargs)
+                result = await operation(store, *args, **kwargs)
             except Exception as error:
                 if not store.is_outage(error):
                     raise
                 store.tolerate(error, time.monotonic() - began)
+            else:
+                if tries:
+                    store.recovered(time.monotonic() - began)
+                return result
             tries += 1
             await asyncio.sleep(min(0.001 * 2 ** min(tries // 3, 10), 0.5))
 
@@ -182,6 +186,11 @@ class Store(ABC):
         if self.patience == math.inf and seconds > 1 and time.monotonic() - self._complained > 30:
             self._complained = time.monotonic()
             log.warning("Waiting for the store (%s): %s", self.name, error)
+
+    def recovered(self, seconds: float) -> None:
+        if seconds > 1 and self._complained > -math.inf:
+            self._complained = -math.inf
+            log.info("The store is back")
 
     def _check_format(self, found: int) -> None:
         if found != FORMAT:

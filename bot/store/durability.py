@@ -4,6 +4,7 @@ import logging
 import os
 
 from bot.store.base import Store, StoreError
+from bot.store.owner import other_bot
 from bot.store.sqlite import SqliteStore
 from config.errors import Fault, fault
 from config.settings import Settings
@@ -26,6 +27,8 @@ async def risks(store: Store, settings: Settings) -> tuple[list[Fault], list[Fau
     """What forbids serving from this store, and what only deserves a warning."""
     if await store.read([RESTORING]) != [None]:
         return [fault("runtime.half_restored")], []
+    if refusal := await other_bot(store, settings):
+        return [refusal], []
     if isinstance(store, SqliteStore):
         return [fault("runtime.disk_is_wiped")] if _disk_is_wiped(settings) else [], []
 

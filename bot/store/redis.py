@@ -3,6 +3,7 @@
 import json
 import math
 import secrets
+import ssl
 import time
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import suppress
@@ -45,7 +46,10 @@ _PASSING_REPLIES = ("MISCONF", "BUSY ", "MASTERDOWN", "NOREPLICAS", "OOM command
 
 class RedisStore(Store):
     def __init__(self, url: str) -> None:
-        super().__init__(f"Redis at {urlsplit(url).netloc.rpartition('@')[2] or urlsplit(url).path}")
+        parts = urlsplit(url)
+        if parts.netloc and "@" in url and "@" not in parts.netloc:
+            raise ValueError("a / in the password would have its first half taken for the host")
+        super().__init__(f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}")
         pool = BlockingConnectionPool.from_url(
             url, max_connections=CONNECTIONS, timeout=None, socket_timeout=20, socket_connect_timeout=3
         )
@@ -76,6 +80,9 @@ class RedisStore(Store):
             await store.close()
             if isinstance(error, exceptions.RedisError):
                 raise store.failure(error) from None
+            # The client passes the URL's options on unchecked, as keyword arguments.
+            if isinstance(error, TypeError) and urlsplit(url).query:
+                raise StoreError(fault("runtime.redis_option")) from None
             raise
         return store
 
@@ -164,6 +171,18 @@ class RedisStore(Store):
     async def close(self) -> None:
         await super().close()
         await self._redis.aclose()
+
+    def failure(self, error: Exception) -> StoreError:
+        if isinstance(error, exceptions.AuthenticationError):
+            return StoreError(fault("runtime.redis_password", store=self.name))
+        if isinstance(tls := error.__context__, ssl.SSLCertVerificationError):
+            cause = tls.verify_message.rstrip(".")
+            return StoreError(fault("runtime.redis_certificate", store=self.name, cause=cause))
+        if isinstance(error, exceptions.ConnectionError | exceptions.TimeoutError):
+            return StoreError(
+                fault("runtime.redis_unreachable", store=self.name, cause=str(error).rstrip("."))
+            )
+        return super().failure(error)
 
     def is_outage(self, error: Exception) -> bool:
         if isinstance(error, exceptions.AuthenticationError):

@@ -38,6 +38,16 @@ _PASSING = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqli
 _POLL_SECONDS = 0.025
 
 
+@contextmanager
+def folder_faults(folder: Path) -> Iterator[None]:
+    """Turn what goes wrong in setting up the data folder into one line for the operator."""
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise StoreError(fault("runtime.data_folder", folder=str(folder), cause=cause)) from None
+
+
 class SqliteStore(Store):
     def __init__(self, path: Path) -> None:
         super().__init__(str(path))
@@ -49,15 +59,13 @@ class SqliteStore(Store):
 
     @classmethod
     async def open(cls, path: Path) -> "SqliteStore":
-        # SQLite gives its -wal and -shm files the mode of the database.
-        if not path.exists():  # noqa: ASYNC240
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.touch(mode=0o600)  # noqa: ASYNC240
-        try:
+        with folder_faults(path.parent):
+            # SQLite gives its -wal and -shm files the mode of the database.
+            if not path.exists():  # noqa: ASYNC240
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path.touch(mode=0o600)  # noqa: ASYNC240
             store = cls(path)
             await store._prepare()
-        except sqlite3.Error as error:
-            raise StoreError(fault("runtime.store_failed", store=str(path), cause=str(error))) from None
         return store
 
     @patient

@@ -39,6 +39,7 @@ async def test_nothing_is_overwritten_unasked_and_what_is_replaced_is_kept(deplo
         await deployment.run("backup", "one.backup")
         await store.commit(Commit([Write("new", b"2")]))
         assert "--replace" in await refusal("backup", "one.backup")
+        assert "no such folder" in await refusal("backup", "nightly/")
         assert "--replace" in await refusal("restore", "one.backup")
         await deployment.run("restore", "one.backup", "--replace")
         assert await store.read(["old", "new"]) == [b"1", None]

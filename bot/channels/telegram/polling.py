@@ -65,5 +65,7 @@ class Poller:
                 pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
                 await asyncio.sleep(retry_seconds(error) if isinstance(error, RetryAfter) else pause)
             else:
+                if self.deaf_since:
+                    log.info("Getting updates again")
                 self.deaf_since = None
                 return updates

@@ -20,10 +20,13 @@ from bot.runtime.child import child_worker
 from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.intake import Intake
 from bot.runtime.lifecycle import run_gracefully
+from bot.runtime.presence import is_serving
 from bot.runtime.served import Served, publish, wait_for_plans
 from bot.runtime.web import WebServer
 from bot.store import Store, open_store
 from bot.store.durability import refuse_loss
+from bot.store.owner import claim_store, other_bot
+from config.errors import InputError, fault
 from config.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -35,12 +38,17 @@ async def serve(
     *,
     own_worker: bool,
     take_over: bool,
+    adopt_store: bool,
     seed: int | None,
 ) -> None:
     async with AsyncExitStack() as stack:
         store = await stack.enter_async_context(await open_store(settings))
-        await refuse_loss(store, settings)
         client = await stack.enter_async_context(connect(settings))
+        if adopt_store and await other_bot(store, settings):
+            if await is_serving(store):
+                raise InputError(fault("operations.bot_running", store=store.name))
+            await claim_store(store, settings, client.username, adopt=True)
+        await refuse_loss(store, settings)
         channel = TelegramChannel(client, settings.mitate_send_rate)
         intake = Intake(store, channel, settings.flood_limit)
         url = settings.mitate_webhook_url
@@ -55,6 +63,8 @@ async def serve(
             with named_faults(settings):
                 await source.prepare()
 
+        # Only now, so that a bot which could not start leaves the store free for another.
+        await claim_store(store, settings, client.username)
         site = Site(client.username, settings.mitate_instructors, tuple(served_id(t.name) for t in tests))
         await publish(store, site, tests)
         if own_worker:

@@ -22,6 +22,7 @@ from bot.runtime.dispatcher import Dispatcher
 from bot.runtime.served import Served, publish, wait_for_plans
 from bot.runtime.transactions import Transactor
 from bot.store import Store, open_store
+from bot.store.sqlite import folder_faults
 from config.catalogue import Language
 from config.errors import InputError
 from config.settings import Settings
@@ -38,13 +39,15 @@ def own_settings(settings: Settings, folder: Path) -> Settings:
 @contextlib.contextmanager
 def _store_folder(usual: Path, *, temporary: bool) -> Iterator[Path]:
     """The usual one, unless another terminal has it: the two would be one person to the bot."""
-    usual.mkdir(mode=0o700, parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
-        try:
-            if not temporary:
-                stack.enter_context(FileLock(usual / "lock", blocking=False))
-        except Timeout:
-            temporary = True
+        with folder_faults(usual.parent):
+            for folder in (usual.parent, usual):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            try:
+                if not temporary:
+                    stack.enter_context(FileLock(usual / "lock", blocking=False))
+            except Timeout:
+                temporary = True
         scratch = temporary and stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         yield Path(scratch or usual)
 
@@ -60,7 +63,6 @@ async def chat(
 ) -> None:
     """With `named`, the one test begins at once. Otherwise the menu offers them all."""
     usual = settings.mitate_data_dir.expanduser().resolve() / "terminal"
-    usual.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     site = Site(operators=(PERSON,), listed=tuple(served_id(test.name) for test in tests))
     async with contextlib.AsyncExitStack() as stack:
         folder = stack.enter_context(_store_folder(usual, temporary=temporary))

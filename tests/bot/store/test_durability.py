@@ -1,4 +1,5 @@
 import sqlite3
+import subprocess
 from contextlib import suppress
 
 import pytest
@@ -8,6 +9,7 @@ from bot.store import Commit, StoreError, open_store
 from bot.store.durability import risks
 from bot.store.opening import FILE_NAME
 from config.settings import Settings
+from tests.support.processes import free_port
 from tests.support.redis_server import RedisServer
 from tests.support.waiting import until
 
@@ -82,8 +84,31 @@ async def test_an_unusable_store_is_named_without_its_password(tmp_path):
     with RedisServer(tmp_path, "--requirepass", "right") as server:
         for url, cause in (
             (f"redis://:hunter2@127.0.0.1:{server.port}", "password"),
+            (server.url, "needs a password"),
+            (f"redis://hunter2:/rest@127.0.0.1:{server.port}", "%2F"),
+            (f"redis://:hunter2@127.0.0.1:{server.port}?ssl_cert_reqs=none", "rediss://"),
             ("hunter2", "REDIS_URL"),
         ):
             with pytest.raises(StoreError, match=cause) as raised:
                 await judged(redis_url=url)
             assert "hunter2" not in str(raised.value)
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """Self-signed, with its key in the same file."""
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=test -addext"
+    made = subprocess.run([*request.split(), "subjectAltName=IP:127.0.0.1"], capture_output=True, check=True)
+    (tmp_path / "both.pem").write_bytes(made.stdout)
+    return str(tmp_path / "both.pem")
+
+
+async def test_over_tls_the_certificate_is_verified_unless_the_url_says_otherwise(tmp_path, certificate):
+    port = free_port()
+    tls = ("--tls-port", str(port), "--tls-cert-file", certificate, "--tls-key-file", certificate)
+    with RedisServer(tmp_path, *tls, "--tls-auth-clients", "no", "--requirepass", "a/b"):
+        url = f"rediss://:a%2Fb@127.0.0.1:{port}"
+        assert await judged(redis_url=f"{url}?ssl_ca_certs={certificate}") == [[], []]
+        assert await judged(redis_url=f"{url}?ssl_cert_reqs=none") == [[], []]
+        with pytest.raises(StoreError, match=r"could not be verified.*ssl_ca_certs"):
+            await judged(redis_url=url)
