@@ -8,7 +8,7 @@ from bot.conversation.access import own_test
 from bot.conversation.effects import Button, Message
 from bot.conversation.instructor.widgets import back
 from bot.conversation.ledger import Stale
-from bot.conversation.respondent.beginning import last_attempt, resumable
+from bot.conversation.respondent.beginning import interrupted, last_attempt, resumable, used_up
 from bot.conversation.respondent.clock import look_again
 from bot.conversation.respondent.sitting import rules_for, standing_of
 from bot.conversation.results.requests import can_be_taken
@@ -42,18 +42,14 @@ def _case(turn: Turn, test_id: str, person: str) -> _Case:
     return _Case(listing, member, standing_of(turn, test_id, person))
 
 
-def _used_up(rules: Listing, standing: Standing) -> bool:
-    return rules.attempts_allowed is not None and standing.begun >= rules.attempts_allowed
-
-
 def _lacks(turn: Turn, rules: Listing, standing: Standing) -> list[str]:
     """What keeps the student out."""
     last = last_attempt(turn, standing)
-    has_attempt = not _used_up(rules, standing) or (last and resumable(turn, rules, last))
+    has_attempt = not used_up(rules, standing) or (last and resumable(turn, rules, last))
     if can_be_taken(turn, rules):
         return [] if has_attempt else ["attempt"]
     # More time may be all that somebody whom the deadline cut short needs.
-    return ["time"] if has_attempt or (last and last.cut_short == "deadline") else ["attempt", "time"]
+    return ["time"] if has_attempt or (last and interrupted(turn, last)) else ["attempt", "time"]
 
 
 def _due(voice: Voice, rules: Listing) -> Markup | None:
@@ -95,7 +91,7 @@ def _present(turn: Turn, case: _Case, lead: Markup | None = None) -> None:
         ),
         [
             turn.button("rules.another_attempt", "allow-attempts", *here, standing.begun + 1)
-            if _used_up(rules, standing)
+            if used_up(rules, standing)
             else None,
             _extensions(turn, rules, standing.person),
             [

@@ -36,6 +36,8 @@ def publish(turn: Turn, listing: Listing, version: Version) -> None:
     if version.exam.keep_days not in (None, old.keep_days):
         listing.keep_days = version.exam.keep_days
     listing.anonymous |= version.exam.anonymous
+    if listing.proposed not in (None, version.id):
+        turn.reply(turn.say("teach.proposal_dropped"))
     adopt(turn, listing, version)
 
 

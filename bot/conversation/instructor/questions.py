@@ -1,5 +1,6 @@
 """Going through a test's questions: correcting a key, accepting a spelling, adding a picture."""
 
+import re
 from string import ascii_uppercase
 
 from markupsafe import Markup
@@ -19,8 +20,12 @@ from bot.records.listings import Listing, wording
 from config.exam import Item
 from config.marking import understand
 from config.revising import with_item
+from config.text import parse_number
 
 routes = Routes()
+
+_MARGIN = re.compile(r"(.+)(?:±|\+/?-)([^%％]+)")
+_BETWEEN_ANSWERS = {"text": re.compile(r"[|｜\n]| / "), "number": re.compile(r"[|｜\n]")}
 
 
 def _mark(item: Item) -> str:
@@ -105,23 +110,39 @@ def ask_key(turn: Turn, test_id: str, position: int, mark: str, how: str) -> Non
 @routes.on("tap", "set-key")
 def choose_key(turn: Turn, test_id: str, position: int, mark: str, how: str, choice: int) -> None:
     listing, item = own_item(turn, test_id, position, mark)
-    _correct(turn, listing, item, position, how, (pick(item.choices, choice),))
+    _correct(turn, listing, item, position, how, (pick(item.choices, choice),), item.tolerance)
+
+
+def _typed_key(item: Item, text: str) -> tuple[tuple[str, ...], float] | None:
+    """The right answers and the tolerance, typed as a sheet or the question's screen writes them."""
+    if item.choices:
+        response = understand(item, text)
+        return (
+            (tuple(item.choices[choice] for choice in response.chosen), item.tolerance) if response else None
+        )
+    tolerance: float | None = item.tolerance
+    if item.kind == "number" and (margin := _MARGIN.fullmatch(text)):
+        text, tolerance = margin[1], parse_number(margin[2])
+    answers = tuple(filter(None, map(str.strip, _BETWEEN_ANSWERS[item.kind].split(text))))
+    if tolerance is None or tolerance < 0 or not answers or not all(understand(item, one) for one in answers):
+        return None
+    return answers, tolerance
 
 
 @routes.on("text", "key")
 def type_key(turn: Turn, text: str, test_id: str, position: int, mark: str, how: str) -> None:
     listing, item = own_item(turn, test_id, position, mark)
-    response = understand(item, text, range(len(item.choices)))
-    if response is None:
-        ask_again(turn, turn.say("edit.bad_key"))
+    if changes := _typed_key(item, text):
+        _correct(turn, listing, item, position, how, *changes)
     else:
-        key = tuple(item.choices[choice] for choice in response.chosen) or (response.typed or text,)
-        _correct(turn, listing, item, position, how, key)
+        ask_again(turn, turn.say("edit.bad_key"))
 
 
-def _correct(turn: Turn, listing: Listing, item: Item, position: int, how: str, key: tuple[str, ...]) -> None:
+def _correct(
+    turn: Turn, listing: Listing, item: Item, position: int, how: str, key: tuple[str, ...], tolerance: float
+) -> None:
     correct = tuple(dict.fromkeys((*item.correct, *key) if how == "add" else key))
-    items = with_item(load_form(turn, listing.version).exam, position, correct=correct)
+    items = with_item(load_form(turn, listing.version).exam, position, correct=correct, tolerance=tolerance)
     publish(turn, listing, revised(turn, listing, items=items))
     _present(turn, listing.id, position, turn.say("edit.key_saved"))
 

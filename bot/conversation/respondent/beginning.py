@@ -38,8 +38,8 @@ def _reachable(turn: Turn, test_id: str) -> Listing:
     return rules_for(turn, listing, turn.person)
 
 
-def last_attempt(turn: Turn, standing: Standing) -> Attempt | None:
-    return turn.get(Attempt, standing.attempts[-1]) if standing.attempts else None
+def last_attempt(ledger: Ledger, standing: Standing) -> Attempt | None:
+    return ledger.get(Attempt, standing.attempts[-1]) if standing.attempts else None
 
 
 def _in_time(ledger: Ledger, listing: Listing, at: float) -> bool:
@@ -47,11 +47,19 @@ def _in_time(ledger: Ledger, listing: Listing, at: float) -> bool:
     return closes is None or at <= closes
 
 
-def extended(ledger: Ledger, listing: Listing, attempt: Attempt, at: float) -> bool:
-    """Whether a deadline cut the attempt short, and the present one lets it go on."""
-    if not (attempt.cut_short == "deadline" and listing.takeable and _in_time(ledger, listing, at)):
+def interrupted(ledger: Ledger, attempt: Attempt) -> bool:
+    """Whether a deadline cut the attempt short, and left something to go on with."""
+    if attempt.cut_short != "deadline":
         return False
     return not attempt.essays or len(attempt.essays) < len(load_form(ledger, attempt.version).exam.prompts)
+
+
+def extended(ledger: Ledger, listing: Listing, attempt: Attempt, at: float) -> bool:
+    return listing.takeable and interrupted(ledger, attempt) and _in_time(ledger, listing, at)
+
+
+def used_up(rules: Listing, standing: Standing) -> bool:
+    return rules.attempts_allowed is not None and standing.begun >= rules.attempts_allowed
 
 
 def _resumable_check(turn: Turn, attempt: Attempt) -> bool:
@@ -137,7 +145,7 @@ def begin(
 def _refusal(turn: Turn, listing: Listing, standing: Standing) -> Markup | None:
     if not listing.takeable:
         return turn.say("quiz.closed", title=listing.title)
-    if listing.attempts_allowed is not None and standing.begun >= listing.attempts_allowed:
+    if used_up(listing, standing):
         return turn.say("quiz.no_attempts_left", title=listing.title)
     if listing.deadline is not None and not _in_time(turn, listing, turn.event.sent_at):
         moment = turn.voice.moment(listing.deadline, listing.time_zone)

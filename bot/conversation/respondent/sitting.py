@@ -64,6 +64,9 @@ def rules_for(ledger: Ledger, listing: Listing, person: str) -> Listing:
         rules.attempts_allowed = max(own.attempts_allowed, listing.attempts_allowed)
     if own.time_percent and listing.time_limit:
         rules.time_limit = 60 * math.ceil(listing.time_limit * own.time_percent / 6000)
+    # Once the class has been given longer, a lapsed deadline must not end their attempt when the test closes.
+    if own.deadline and own.deadline < min(ledger.now, listing.deadline or 0):
+        return rules
     if own.deadline and not listing.open:
         rules.open, rules.deadline = True, own.deadline
     elif own.deadline and listing.deadline:

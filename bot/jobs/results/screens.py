@@ -4,13 +4,14 @@ import asyncio
 
 from bot.conversation.effects import Job, Send
 from bot.conversation.ledger import Ledger
+from bot.conversation.respondent.beginning import last_attempt, used_up
 from bot.conversation.respondent.sitting import rules_for
 from bot.conversation.results.requests import ROLLS, can_be_taken
 from bot.conversation.voice import Voice, lines, message, paragraphs, voice_of
 from bot.jobs.results.delivery import asker_voice, finish_for_asker, reply
 from bot.jobs.results.gathering import gather
 from bot.jobs.workshop import Workshop
-from bot.records.attempts import Standing
+from bot.records.attempts import Attempt, Standing
 from bot.records.listings import Listing
 from bot.records.people import Session
 from bot.reports.screens import owed_a_reminder, roll_call, student_picker, summary
@@ -41,6 +42,8 @@ async def send_reminders(job: Job, workshop: Workshop) -> None:
             return
         standings = [Standing.key_of(Standing.id_for(listing.id, person)) for person in people]
         ledger.load([*standings, *map(Session.key_of, people)])
+        begun = ledger.get_all(Standing, (Standing.id_for(listing.id, person) for person in people))
+        ledger.load(Attempt.key_of(one.attempts[-1]) for one in begun if one.attempts)
         sent = sum(_remind(ledger, listing, person, cohort.health) for person in people)
         text = lines(
             voice.say("results.reminded", count=sent),
@@ -57,10 +60,19 @@ async def send_reminders(job: Job, workshop: Workshop) -> None:
     await finish_for_asker(job, workshop, remind_all)
 
 
+def _locked_out(ledger: Ledger, listing: Listing, standing: Standing) -> bool:
+    """Their last attempt ran out of time with nothing answered, so a reminder would lead nowhere."""
+    last = last_attempt(ledger, standing)
+    over = last is not None and last.cut_short == "time"
+    return over and used_up(rules_for(ledger, listing, standing.person), standing)
+
+
 def _remind(ledger: Ledger, listing: Listing, person: str, health: bool) -> bool:
     session, standing_id = ledger.get(Session, person), Standing.id_for(listing.id, person)
     standing = ledger.get(Standing, standing_id)
     if session is None or session.erasing or (standing and not standing.reminders):
+        return False
+    if standing and _locked_out(ledger, listing, standing):
         return False
     if standing is None:
         # Somebody who never began needs these two, or "stop" would find no reminders to stop.

@@ -131,3 +131,27 @@ async def test_one_student_gets_a_longer_time_limit(chat, teacher, class_screen,
     assert "Question" not in other.last.text
     await answer(student, QUIZ, True)
     student.sees("Question 2")
+
+
+async def test_a_lapsed_deadline_of_their_own_hands_nothing_in_when_the_test_closes(chat, teacher):
+    assignment = await Assignment.create(chat)
+    await assignment.set_rule("Deadline", "UTC", "End of today")
+    student = await chat.student(assignment.class_screen, "Student 1")
+    await teacher.tap("Back", "Results", "Give one student", "Student 1", "+1 hour")
+    await chat.wait(2 * DAY)
+    await assignment.set_rule("Deadline", "End of tomorrow")
+    await student.tap("Plants")
+    await student.say("It needs")
+    await teacher.tap("Back", "Close")
+    await student.say("water.")
+    student.sees("has been closed")
+    assert await assignment.essays() == {}
+
+
+async def test_nobody_is_reminded_of_a_test_that_they_cannot_take(chat, teacher, student):
+    await teacher.tap("Rules", "Time limit", "10")
+    await student.tap("Week 1", "Begin")
+    await chat.wait(10 * MINUTE + 31)
+    await teacher.tap("Back", "Results", "Remind")
+    teacher.sees("no attempt left")
+    assert "reminder" not in str(student)

@@ -1,5 +1,7 @@
 """What a change to a test does to the attempts that were made before it."""
 
+import pytest
+
 from config.readers import read_exam
 from tests.support.assignments import Assignment
 from tests.support.exports import page_text, workbook
@@ -72,3 +74,27 @@ async def test_essays_on_a_replaced_prompt_are_not_counted_under_the_new_one(cha
     marks = [(row["設問1 採用する点"], row["設問1 (v1) 採用する点"]) for row in next(iter(book.values()))]
     assert marks == [("", 80), (4, "")]
     assert [row["設問"] for row in book["小論文"]] == ["設問1 (v1)", "設問1"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "given", "key"),
+    [
+        ("Black and white give?,green,\n", "gray", "grey | gray"),
+        ("Black and white give?,green,\n", "gray", "grey / gray"),
+        ("Pi?,3.1416,0\n", "3.14", "3.1416 ± 0.01"),
+    ],
+)
+async def test_a_key_typed_as_the_sheet_or_the_screen_writes_it(chat, teacher, sheet, given, key):
+    student = await answered(chat, teacher, sheet, given)
+    await teacher.tap("Edit", "Questions", "1. ", "Correct the key")
+    await teacher.say(key)
+    await student.tap("See my result")
+    student.sees("Marks: 1 of 1")
+
+
+async def test_a_waiting_version_is_not_dropped_unsaid(teacher, class_screen):
+    await teacher.tap("Edit", "Replace")
+    await teacher.upload("Week 1.csv", HEADER + "Pi?,3.1416,0.01\n")
+    await teacher.tap("Back", "Edit", "Rename")
+    await teacher.say("Week one")
+    teacher.sees("awaited approval")
