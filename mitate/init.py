@@ -53,6 +53,9 @@ def _keeps_token(settings: Settings) -> bool:
     try:
         username = asyncio.run(_username(settings))
     except InputError as error:
+        # A network that is down is no reason to make a new bot.
+        if error.faults[0].key != "runtime.bad_token":
+            raise
         print(error.describe(terminal_language()))
         return False
     return typer.confirm(_text("keep_token", bot=username), default=True)

@@ -65,3 +65,8 @@ def test_only_a_quick_exact_plan_is_waited_for(tmp_path):
 
     assert [awaited(8, 4), awaited(18, 8), awaited(60, 20)] == [False, True, False]
     assert not any(test.awaited for test in load_served([], lambda exam: exam))
+
+
+async def test_it_ends_quietly_when_its_reader_has_gone(deployment):
+    piped = await deployment.spawn("sh", "-c", "mitate chat paper | head -1", stdin="A\n" * 4).finished()
+    assert len(piped.output.splitlines()) == 1

@@ -55,3 +55,11 @@ async def test_doctor_names_every_fault_at_once(deployment, tmp_path):
     assert doctor.status == 1
     for line, cause in zip(broken, ["TELEGRAM_BOT_TOKEN", "evicts", "MITATE_ENCODER"], strict=True):
         assert cause in line
+
+
+async def test_init_asks_for_a_new_token_only_when_telegram_rejects_the_old(api, deployment):
+    assert "/newbot" in (await deployment.run("init", TELEGRAM_BOT_TOKEN="1:revoked")).output
+    api.fail("getMe", times=4)
+    offline = await deployment.run("init")
+    assert (offline.status, "/newbot" in offline.output) == (2, False)
+    assert "cannot be reached" in offline.output

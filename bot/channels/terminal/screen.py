@@ -1,7 +1,9 @@
 """Prints the bot's messages, with numbered buttons, and saves its attachments."""
 
 import itertools
+import os
 import re
+import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -91,7 +93,12 @@ class Screen:
         return wrapped.get()
 
     def _print(self, text: str) -> None:
-        print(text, end="\n\n", flush=True)
+        try:
+            print(text, end="\n\n", flush=True)
+        except BrokenPipeError:
+            # The reader, such as `head`, has gone. Any lesser exception would be blamed on the message.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise SystemExit(1) from None
 
     async def _number(self, rows: tuple[tuple[Button, ...], ...], message_id: int) -> str:
         if self._numbering_ended:
