@@ -6,11 +6,17 @@ from bot.conversation.health.safety import help_text, react_to
 from bot.conversation.ledger import Stale
 from bot.conversation.respondent import clock, flow
 from bot.conversation.respondent.question_screen import lettered, question_buttons, question_text, shown_order
-from bot.conversation.respondent.sitting import Sitting, own_sitting, sitting_of, sitting_on_screen
+from bot.conversation.respondent.sitting import (
+    Sitting,
+    own_sitting,
+    sitting_of,
+    sitting_on_screen,
+    superseded,
+)
 from bot.conversation.routes import Routes, pick
 from bot.conversation.turn import Turn
 from bot.conversation.voice import paragraphs
-from bot.records.attempts import Answer, Attempt, Standing
+from bot.records.attempts import Answer, Attempt
 from config.exam import Item, Response
 from config.marking import understand
 
@@ -100,11 +106,9 @@ def type_answer(turn: Turn, sitting: Sitting, item: Item, text: str) -> None:
 def _reopen_check(turn: Turn, attempt_id: str, ticket: int) -> Sitting | None:
     sitting = own_sitting(turn, attempt_id)
     attempt = sitting.attempt
-    standing = turn.get(Standing, Standing.id_for(attempt.test, turn.person))
-    superseded = not attempt.trial and (standing is None or standing.attempts[-1:] != [attempt.id])
     if not sitting.exam.health or attempt.ticket != ticket or attempt.essays:
         raise Stale
-    if superseded or sitting.has_lapsed(turn.now):
+    if superseded(turn, attempt) or sitting.has_lapsed(turn.now):
         _offer_afresh(turn, attempt)
         return None
     attempt.finished = attempt.cut_short = None
@@ -158,6 +162,9 @@ def question_delivered(turn: Turn, attempt_id: str, ticket: str, since: str) -> 
 @routes.on("notice", "clock")
 def look_at_clock(turn: Turn, attempt_id: str, due: str) -> None:
     sitting = _unfinished(turn, attempt_id)
+    if superseded(turn, sitting.attempt):
+        # "Time is up" would be taken to mean the attempt that they are in now.
+        return
     if turn.now - float(due) > clock.GRACE:
         # We are behind, so their answer may still be on its way to us.
         clock.look_again(turn, sitting.attempt, turn.now + clock.GRACE)

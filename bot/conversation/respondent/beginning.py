@@ -16,6 +16,7 @@ from bot.conversation.respondent.sitting import (
     rules_for,
     sitting_of,
     standing_of,
+    superseded,
 )
 from bot.conversation.routes import Routes
 from bot.conversation.turn import Turn
@@ -207,7 +208,9 @@ def resume_by_id(turn: Turn, attempt_id: str) -> None:
     sitting = own_sitting(turn, attempt_id)
     if sitting.attempt.finished is not None:
         raise Stale
-    if sitting.listing.health and not _resumable_check(turn, sitting.attempt):
+    lapsed = sitting.listing.health and not _resumable_check(turn, sitting.attempt)
+    # A later attempt may have shown them the key.
+    if lapsed or superseded(turn, sitting.attempt):
         open_test(turn, sitting.listing.id)
     else:
         resume(turn, sitting)

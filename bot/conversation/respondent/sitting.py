@@ -55,6 +55,13 @@ def standing_of(ledger: Ledger, test_id: str, person: str) -> Standing:
     return ledger.get(Standing, standing_id) or Standing(id=standing_id, test=test_id, person=person)
 
 
+def superseded(ledger: Ledger, attempt: Attempt) -> bool:
+    """Whether the person has begun another attempt at the test since."""
+    return not attempt.trial and standing_of(ledger, attempt.test, attempt.person).attempts[-1:] != [
+        attempt.id
+    ]
+
+
 def rules_for(ledger: Ledger, listing: Listing, person: str) -> Listing:
     """The test's rules as they hold for one person, whose own deadline lets them in even if it is closed."""
     if not listing.has_allowances:

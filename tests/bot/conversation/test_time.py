@@ -186,3 +186,16 @@ async def test_an_offset_is_shown_with_the_sign_that_was_typed(teacher, class_sc
     await teacher.tap("Rules", "Deadline")
     await teacher.say("UTC+8")
     teacher.sees("(UTC+08)")
+
+
+async def test_an_attempt_given_up_for_a_new_one_is_over(chat, teacher, student, ten_minutes):
+    await teacher.tap_data(teacher.find("Attempts")[1].replace("rule:", "set-rule:") + ":0")
+    await answer(student, QUIZ, False)
+    await student.say("/cancel")
+    given_up = student.last
+    await chat.wait(5 * MINUTE)
+    await student.tap("Week 1", "Begin")
+    await chat.wait(5 * MINUTE + 31)
+    assert "Time is up" not in str(student)
+    await student.tap_data(*given_up.buttons.values())
+    student.sees("Question 1 of 4", "5 minutes left")
