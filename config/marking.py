@@ -20,12 +20,14 @@ _FRACTION_OR_POWER = re.compile(r"(?<=\d)[¼-¾⅐-⅞⁰¹²³⁴-⁹]")
 _FRACTION = re.compile(
     r"(?P<sign>[+-]?)(?:(?P<whole>\d{1,15}) )?(?P<above>\d{1,15}) ?[/⁄] ?(?P<below>[1-9]\d{0,14})"
 )
+_LETTER = "[a-zà-ɏͰ-ԯ]"  # Latin, Greek and Cyrillic.
+_IDLE_SPACE = re.compile(f"(?<!{_LETTER}) | (?!{_LETTER})")
 _BETWEEN_CHOICES = re.compile(r"\s*(?:[,;、・&/+\n]|\band\b|と)\s*")
 
 
 def _spelling(text: str) -> str:
-    """A short answer without the full stop that a phone's keyboard adds."""
-    folded = fold(text)
+    """A short answer without the full stop that a phone's keyboard adds. "alot" is not "a lot"."""
+    folded = _IDLE_SPACE.sub("", narrow(text).casefold())
     return folded.rstrip(".。!") or folded
 
 

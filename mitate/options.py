@@ -76,6 +76,11 @@ def with_length(
         replaced |= {"cost", "mean_questions"}
     elif exam.length.stop == "short":
         replaced.remove("stop")
+    least, most = exam.length.min_questions or 0, exam.length.max_questions
+    if any(limit is not None and limit < least for limit in (max_questions, mean_questions)):
+        replaced.add("min_questions")
+    if mean_questions is not None and most is not None and most < mean_questions:
+        replaced.add("max_questions")
     length = Length.model_validate(exam.length.model_dump(exclude=replaced) | flags)
     changed = exam.model_copy(update={"length": length})
     if faults := measurement_faults(changed):

@@ -112,7 +112,7 @@ class Usual(Part, frozen=True):
             Reason.OFF_TOPIC: on_topic < float(np.interp(height, (0, 0.6), self.least_on_topic)),
             Reason.COPIES_PROMPT: pasted.sum() > 0.6 * len(pasted),
             Reason.REPETITIVE: _variety(codes) < self.least_variety,
-            Reason.WORD_SALAD: clumsy and height > 0,
+            Reason.WORD_SALAD: (clumsy and height > 0) or (height > 0.5 and self.order.lacks_glue(codes)),
             Reason.UNUSUAL_LENGTH: len(text) > 1.5 * self.longest,
         }
         return [reason for reason, found in checks.items() if found]

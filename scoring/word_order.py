@@ -1,6 +1,7 @@
 """Whether words follow each other as they do in the graded essays: a model of word pairs."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from scoring.grams import Hashes, find, runs
 
 _EDGE = np.zeros(1, np.uint64)  # Stands before the first word.
 _DISCOUNT = 0.75
+_GLUE_SHARE = 0.1  # Of all the words written. In English, little more than "the", "to" and "and".
+_GLUE_FROM = 20  # Words.
 
 
 class Counts(Part, frozen=True):
@@ -43,6 +46,16 @@ class WordOrder(Part, frozen=True):
         words = np.concatenate([*essays, _EDGE.repeat(len(essays))])
         followers = Counts.of(before[np.unique(pairs, return_index=True)[1]])
         return cls(words=Counts.of(words), pairs=Counts.of(pairs), followers=followers, total=len(words))
+
+    @cached_property
+    def _least_glue_count(self) -> int:
+        counts = np.sort(self.words.counts)[::-1]
+        return int(counts[np.searchsorted(counts.cumsum(), _GLUE_SHARE * self.total)])
+
+    def lacks_glue(self, essay: Hashes) -> bool:
+        """Whether the very commonest words are all but missing, as in keywords that keep their order."""
+        glue = self.words.look_up(essay) >= self._least_glue_count
+        return len(essay) >= _GLUE_FROM and bool(glue.mean() < _GLUE_SHARE / 4)
 
     def measure(self, essay: Hashes) -> tuple[float, float, float]:
         """The share of the words that are known, the share that are very common, and the fluency.

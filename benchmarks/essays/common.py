@@ -71,16 +71,16 @@ class Prompt:
         return mixed.only(range(CLASS)), self.test or mixed.only(range(CLASS, len(mixed.texts)))
 
 
-def _drawn(rows: Rows, count: int) -> Rows:
+def _drawn(rows: Rows, count: int | None = None) -> Rows:
     reported = [row for row in rows if row["split"] != "test" and is_reported(row)]
     return [reported[at] for at in np.random.default_rng(0).permutation(len(reported))[:count]]
 
 
 def class_sized(folder: Path) -> Iterator[Prompt]:
-    """ASAP-SAS, tested on its own test split, and ASAP-AES 3-6. Pools are small because BERT is slow."""
+    """ASAP-SAS, tested on its own test split, and ASAP-AES 3-6, tested on every essay outside the class."""
     for rows in load(folder, "asap_sas").values():
         test = [row for row in rows if row["split"] == "test"]
         yield Prompt("ASAP-SAS", graded(_drawn(rows, 520), rows), graded(test, rows))
     for name, rows in load(folder, "asap_aes").items():
         if name in ("3", "4", "5", "6"):
-            yield Prompt("ASAP-AES 3–6", graded(_drawn(rows, 660), rows), None)
+            yield Prompt("ASAP-AES 3–6", graded(_drawn(rows), rows), None)

@@ -70,10 +70,19 @@ def test_an_oral_item_is_right_by_its_first_button():
 
 
 @pytest.mark.parametrize(
-    ("typed", "right"), [("new york", 1), ("ＮｅｗＹｏｒｋ.", 1), ("it’s", 1), ("York", 0)]
+    ("typed", "right"),
+    [
+        ("new  york", 1),
+        ("Ｎｅｗ　Ｙｏｒｋ .", 1),
+        ("it’s", 1),
+        ("York", 0),
+        ("NewYork", 0),
+        ("夏目 漱石", 1),
+        ("3cm", 1),
+    ],
 )
 def test_short_text(typed, right):
-    question = item("text", correct=("New York", "it's"))
+    question = item("text", correct=("New York", "it's", "夏目漱石", "3 cm"))
     assert outcome(question, understand(question, typed)) == right
 
 

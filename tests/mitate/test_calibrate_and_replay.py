@@ -124,6 +124,7 @@ def test_the_responses_are_never_overwritten(marks):
         ),
         ({"questions": 4}, {"cost": 0.01}, {"cost": 0.01}),
         ({"cost": 0.1, "max_questions": 5}, {"mean_questions": 3}, {"mean_questions": 3, "max_questions": 5}),
+        ({"cost": 0.1, "min_questions": 5}, {"max_questions": 3}, {"cost": 0.1, "max_questions": 3}),
         ({"stop": "full"}, {"max_questions": 5}, {"max_questions": 5}),
         ({"stop": "short"}, {"max_questions": 5}, {"stop": "short", "max_questions": 5}),
     ],

@@ -8,11 +8,13 @@ from scoring.calibration import Calibration
 from scoring.choosing import choose_next
 from scoring.copies import near_copies
 from scoring.evaluation import deal_essays
+from scoring.grams import word_codes
 from scoring.metrics import agreement, paired_t_test, qwk, round_half_up
 from scoring.paper import Support
 from scoring.prompts import Graded
 from scoring.text import normalise, sentences, words
 from scoring.trees import Forest
+from scoring.word_order import WordOrder
 from tests.support.essays import answers, encoder
 
 
@@ -112,3 +114,11 @@ def test_a_repeated_essay_never_lands_on_both_sides_of_a_fold():
     folds = deal_essays(Graded(texts + texts, grades + grades, [""] * 40, (1, 5)), 4, seed=0)
     assert folds[:20].tolist() == folds[20:].tolist()
     assert np.bincount(folds).tolist() == [10] * 4
+
+
+def test_keywords_in_their_order_lack_the_words_that_hold_sentences_together():
+    texts = answers(60)[0]
+    order = WordOrder.fit([word_codes(words(text)) for text in texts])
+    whole = words(" ".join(texts[:3]))
+    assert not order.lacks_glue(word_codes(whole))
+    assert order.lacks_glue(word_codes([word for word in whole if len(word) > 3]))
