@@ -1,4 +1,5 @@
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,3 +99,10 @@ def test_a_damaged_newer_or_foreign_plan_is_refused():
         Plan.from_bytes(newer)
     with pytest.raises(PlanError, match="another test"):
         Policy(table(PAPER[:7], **exactly(4)), plan)
+
+
+def test_a_plan_of_format_1_still_steers():
+    """Never regenerate the fixture. Off the table, one-step choice would err 0.2685 of the time."""
+    stored = Path(__file__).with_name("fixtures") / "format-1.plan"
+    policy = Policy(table(PAPER, **exactly(4)), Plan.from_bytes(stored.read_bytes()))
+    assert evaluate(policy, 1000).loss(0) == pytest.approx(0.267293, abs=1e-6)
