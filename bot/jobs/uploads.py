@@ -183,12 +183,16 @@ async def attach_media(job: Job, workshop: Workshop, person: str) -> None:
         position, name = form.positions[job.args["item"]], ledger.new_id() + suffix
         exam = changed(form.exam, items=with_item(form.exam, position, **{use: name}))
         media = form.version.media | store_media(ledger, listing.id, {name: content})
+        dropped = listing.proposed is not None
         adopt(ledger, listing, store_version(ledger, listing.id, exam, media))
         tell(
             ledger,
             person,
             lambda voice: message(
-                voice.say("edit.attached", number=position + 1),
+                paragraphs(
+                    voice.say("edit.attached", number=position + 1),
+                    voice.say("teach.proposal_dropped") if dropped else None,
+                ),
                 [voice.button("teach.back", "question", listing.id, position)],
             ),
         )
