@@ -17,6 +17,7 @@ from bot.runtime.transactions import Transactor, Withdrawn
 Item = TypeVar("Item", bound=BaseModel)
 
 _PAGE = 100
+_CROWD = 50
 _MOST_LINES = 2000
 
 
@@ -47,6 +48,9 @@ class Consumer(ABC, Generic[Item]):
     @abstractmethod
     async def handle(self, held: Held[Item]) -> None: ...
 
+    async def before_a_crowd(self) -> None:
+        """Called before a page so long that handling it will occupy the loop for a while."""
+
     @property
     def idle(self) -> bool:
         return not self._lines
@@ -58,6 +62,8 @@ class Consumer(ABC, Generic[Item]):
             while not self.stopping:
                 # With nothing in hand, start from the head, in case Redis has gone back to a snapshot.
                 entries = await self.store.page(self.queue, _PAGE, after=cursor if self._lines else -math.inf)
+                if len(entries) >= _CROWD:
+                    await self.before_a_crowd()
                 for entry in entries:
                     cursor = entry.rank
                     if held := await self._parse(entry.key, entry.value):

@@ -14,6 +14,7 @@ from bot.runtime.queues import INBOX, Incoming
 from bot.runtime.transactions import Transactor, Withdrawn
 
 _TRIES = 3
+_POLL_LEAVES_SECONDS = 0.001
 
 Step = Callable[[Event, Context], Sequence[Effect]]
 LikelyKeys = Callable[[Event], Iterable[str]]
@@ -43,6 +44,11 @@ class Inbox(Consumer[Incoming]):
     @property
     def idle(self) -> bool:
         return super().idle and not self.toasts
+
+    async def before_a_crowd(self) -> None:
+        # The intake goes first, so that its next poll is on its way while these are stepped.
+        await self.store.sync()
+        await asyncio.sleep(_POLL_LEAVES_SECONDS)
 
     async def handle(self, held: Held[Incoming]) -> None:
         await self._presence.confirm()
