@@ -1,8 +1,10 @@
 """Texts to vectors, through a cache. torch is loaded only when something has to be encoded."""
 
+import gc
 import hashlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -134,12 +136,26 @@ def _chunks(texts: dict[str, str]) -> Iterator[list[str]]:
 
 @lru_cache(maxsize=2)
 def _network(name: str, revision: str, is_folder: bool, precision: "Precision") -> "Network":
-    from scoring.network import Network
+    with _uncollected():
+        from scoring.network import Network
 
+        try:
+            return Network(name, None if is_folder else revision, precision)
+        except (OSError, ValueError, ImportError) as error:
+            raise _unavailable(name, error) from error
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """torch and the model make many objects that live for good, and collecting among them takes seconds."""
+    was_enabled = gc.isenabled()
+    gc.disable()
     try:
-        return Network(name, None if is_folder else revision, precision)
-    except (OSError, ValueError, ImportError) as error:
-        raise _unavailable(name, error) from error
+        yield
+    finally:
+        gc.freeze()
+        if was_enabled:
+            gc.enable()
 
 
 @lru_cache
