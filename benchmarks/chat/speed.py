@@ -41,7 +41,9 @@ async def serving(
         async with await deployment.open_store() as opened:
             await load_backup(opened, backup)
         rate = 30 if stand_in.get("limits") else 0
-        bot = await deployment.serve(TEST, ESSAY_TEST, "paper", webhook=webhook, MITATE_SEND_RATE=rate)
+        bot = await deployment.serve(
+            TEST, ESSAY_TEST, "paper", webhook=webhook, MITATE_SEND_RATE=rate, OMP_NUM_THREADS=None
+        )
         # The stand-in's own collections would be timed as the bot's delays.
         gc.collect()
         gc.disable()

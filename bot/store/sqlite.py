@@ -55,7 +55,7 @@ class SqliteStore(Store):
         self._db = sqlite3.connect(path, timeout=0, isolation_level=None)
         self._others_version = 0
         self._written = self._synced = 0
-        self._syncing = asyncio.Lock()
+        self._syncing: asyncio.Task[None] | None = None
 
     @classmethod
     async def open(cls, path: Path) -> "SqliteStore":
@@ -137,11 +137,16 @@ class SqliteStore(Store):
     @patient
     async def sync(self) -> None:
         wanted = self._written
-        async with self._syncing:
-            if self._synced < wanted:
-                written = self._written
-                await asyncio.to_thread(self._sync_log)
-                self._synced = written
+        # One task that all wait for: a lock would let a crowd go on only one in each turn of the loop.
+        while self._synced < wanted:
+            if self._syncing is None or self._syncing.done():
+                self._syncing = asyncio.create_task(self._sync_so_far())
+            await asyncio.shield(self._syncing)
+
+    async def _sync_so_far(self) -> None:
+        written = self._written
+        await asyncio.to_thread(self._sync_log)
+        self._synced = written
 
     def _sync_log(self) -> None:
         """What `synchronous = FULL` would add to every commit."""

@@ -19,8 +19,9 @@ from bot.records.scorers import Scorer
 from scoring.errors import EncoderUnavailable
 from scoring.scorer import Result
 
-# Small enough that the first of a crowd hear within a second or two.
-_BATCH = 32
+# A batch's scores reach the chat at once, and a next question waits behind them.
+_BATCH = 12
+_CROWD = 32
 # A class's essays are read and ranked once they stop arriving, ahead of the instructor.
 _SURVEY_AFTER_SECONDS = 30
 
@@ -65,7 +66,7 @@ async def score_batches(
         for essay in essays:
             _give_score(essay, results[essay.id])
             save(ledger, desk.pile, essay)
-            announce(ledger, desk.listing, essay, bulk=again or len(essay_ids) > _BATCH)
+            announce(ledger, desk.listing, essay, bulk=again or len(essay_ids) > _CROWD)
         if desk.scorer.stalled:
             desk.scorer.stalled = False
             ledger.put(desk.scorer)
