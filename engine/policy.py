@@ -82,9 +82,9 @@ class Policy:
             items = np.where(items == STOP, STOP, self._draw(members, seeds, _MEMBER))
         if model.rules.explore > 0:
             exploring = draws(seeds, _EXPLORE, open_.asked[:, None])[:, 0] < model.rules.explore
-            items = np.where(
-                exploring & (items != STOP), self._draw(candidates, seeds, _EXPLORED_ITEM), items
-            )
+            if exploring.any():
+                drawn = self._draw(candidates, seeds, _EXPLORED_ITEM)
+                items = np.where(exploring & (items != STOP), drawn, items)
         return items
 
     def _one_step(self, rows: Ints, open_: Options, candidates: Flags, chosen: Ints) -> Ints:
