@@ -5,11 +5,17 @@ import contextlib
 import os
 import tempfile
 from collections.abc import AsyncIterator
+from functools import partial
 from pathlib import Path
+from random import Random
 
 from bot.channels.terminal.outlook import coming_jobs
+from bot.conversation.context import Site
+from bot.runtime.transactions import transact
 from bot.store.backup import save_backup
 from tests.support.botapi import BotApi, FloodLimits
+from tests.support.cohorts import picks, plant_students, plant_test
+from tests.support.people import quiz, right_or_wrong
 from tests.support.processes import Deployment
 from tests.support.redis_server import RedisServer
 from tests.support.waiting import until
@@ -44,6 +50,28 @@ async def prepare(backup: Path, *tests: str) -> None:
         await wait_for_jobs(deployment)
         async with await deployment.open_store() as store:
             await save_backup(store, backup)
+
+
+def question_sheet(count: int, random: Random) -> bytes:
+    rows = (
+        f"What is {n} times {(k := random.randint(2, 99))}?,{n * k},{n * k + 1},{n + k + 0.5},A"
+        for n in range(2, count + 2)
+    )
+    return "\n".join(["question,A,B,C,answer", *rows]).encode()
+
+
+async def plant_class(deployment: Deployment, teacher: str, students: int, seed: int) -> None:
+    """A class that has finished a quiz of 20 questions."""
+    rows = picks(right_or_wrong(students, 20, seed)[0])
+    async with await deployment.open_store() as store:
+        version = await transact(
+            store, Site(), partial(plant_test, teacher=teacher, exam=quiz(20), roster=students)
+        )
+        for start in range(0, students, 500):
+            some = rows[start : start + 500]
+            await transact(
+                store, Site(), partial(plant_students, version=version, rows=some, first=start + 1)
+            )
 
 
 def megabytes(pid: int) -> float:

@@ -1,6 +1,6 @@
 """The bot under load, through the Bot API stand-in, which shares the machine with it.
 
-python -m benchmarks.chat.speed [throughput] [latency] [lecture] [growth]
+python -m benchmarks.chat.speed [throughput] [latency] [paperwork] [lecture] [growth]
 """
 
 import argparse
@@ -12,10 +12,11 @@ import tempfile
 import time
 from collections.abc import AsyncIterator
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from benchmarks.chat.load import Crowd, percentiles, span_of
-from benchmarks.chat.rig import cpu_seconds, installation, megabytes, prepare
+from benchmarks.chat.rig import cpu_seconds, installation, megabytes, plant_class, prepare, question_sheet
 from benchmarks.tables import print_table
 from bot.conversation.effects import Message, Send, Write
 from bot.records.attempts import Attempt, Standing
@@ -23,6 +24,7 @@ from bot.records.people import Session
 from bot.runtime.queues import to_commit
 from bot.store import Commit, Store
 from bot.store.backup import load_backup
+from tests.support import cohorts
 from tests.support.botapi import FloodLimits
 from tests.support.classroom import ESSAY_TEST, Student, audit, is_essay_result, stored
 from tests.support.processes import Deployment, Process
@@ -117,6 +119,35 @@ async def latency(backup: Path) -> None:
     print_table(["Set-up", "Meanwhile", "Answers a second", "Median ms", "p99 ms", "Longest ms"], rows)
 
 
+async def paperwork(backup: Path) -> None:
+    """An instructor's largest requests, while others answer a hundred times a second."""
+    rows = []
+    for store in STORES:
+        async with serving(backup, store) as (deployment, _):
+            teacher = deployment.api.person("Teacher")
+            await plant_class(deployment, str(teacher.id), 10_000, seed=0)
+            teacher.say("/teach")
+            teacher.tap_data(f"results:{cohorts.TEST}")
+            await teacher.hears("Results:")
+            crowd = Crowd(deployment.api, 200, rate=100)
+            async with crowd.taking(TEST):
+                began = time.perf_counter()
+                teacher.tap("Excel")
+                exported = (await teacher.hears(lambda shown: shown.file)).at
+                teacher.tap_data(f"add-test:{cohorts.CLASS}")
+                await teacher.hears("")
+                teacher.upload("bank.csv", question_sheet(1000, Random(0)))
+                checked = (await teacher.hears("closed until")).at
+            for name, start, end in (
+                ("An export of 10,000 attempts", began, exported),
+                ("An upload of 1,000 questions", exported, checked),
+            ):
+                rows.append(
+                    [store, name, f"{end - start:.1f}", *percentiles(crowd.waits(start, end), 50, 100)]
+                )
+    print_table(["Store", "Meanwhile", "It takes, s", "Next question, median ms", "Longest ms"], rows)
+
+
 async def lecture(backup: Path) -> None:
     """With Telegram's limits enforced by the stand-in and kept by the bot."""
     async with serving(backup, "SQLite", latency=API_LATENCY, limits=FloodLimits()) as (deployment, _):
@@ -194,7 +225,7 @@ async def growth(backup: Path) -> None:
 
 
 async def main() -> None:
-    parts = {part.__name__: part for part in (throughput, latency, lecture, growth)}
+    parts = {part.__name__: part for part in (throughput, latency, paperwork, lecture, growth)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="all of them by default")
     parser.add_argument("--prepared", type=Path, help="keep the solved and trained store in this file")

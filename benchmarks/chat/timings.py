@@ -15,32 +15,21 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.chat.rig import installation, wait_for_jobs
+from benchmarks.chat.rig import installation, plant_class, question_sheet, wait_for_jobs
 from benchmarks.tables import print_table
-from bot.conversation.context import Site
-from bot.runtime.transactions import transact
 from config.readers import load_exam
 from tests.support.botapi import Person, Shown
 from tests.support.classroom import ESSAY_TEST, essay_text, is_essay_result
-from tests.support.cohorts import CLASS, TEST, picks, plant_students, plant_test
-from tests.support.people import quiz, right_or_wrong, write_sheet
-from tests.support.processes import Deployment
+from tests.support.cohorts import CLASS, TEST
+from tests.support.people import right_or_wrong, write_sheet
 
 SCALES = (1, 10)
 Times = dict[str, float]
 
 
-def _questions(count: int, random: Random) -> bytes:
-    rows = (
-        f"What is {n} times {(k := random.randint(2, 99))}?,{n * k},{n * k + 1},{n + k + 0.5},A"
-        for n in range(2, count + 2)
-    )
-    return "\n".join(["question,A,B,C,answer", *rows]).encode()
-
-
 def _write_inputs(folder: Path, scale: int, seed: int) -> None:
     random = Random(seed)
-    (folder / "questions.csv").write_bytes(_questions(100 * scale, random))
+    (folder / "questions.csv").write_bytes(question_sheet(100 * scale, random))
     table = [
         [f"e{n}", *(round(random.uniform(p, p + 0.3), 2) for p in (0.65, 0.35, 0.05))]
         for n in range(10 * scale)
@@ -53,15 +42,6 @@ def _write_inputs(folder: Path, scale: int, seed: int) -> None:
         csv.writer(file).writerows(
             [("text", "grade"), *((essay_text(random, 20 + 15 * n), n) for n in grades)]
         )
-
-
-async def _plant_class(deployment: Deployment, teacher: str, students: int, seed: int) -> None:
-    rows = picks(right_or_wrong(students, 20, seed)[0])
-    async with await deployment.open_store() as store:
-        version = await transact(
-            store, Site(), partial(plant_test, teacher=teacher, exam=quiz(20), roster=students)
-        )
-        await transact(store, Site(), partial(plant_students, version=version, rows=rows))
 
 
 _COMMANDS = {
@@ -86,7 +66,7 @@ async def commands(scale: int, seed: int) -> Times:
     times = {}
     async with installation("SQLite") as (deployment, _):
         _write_inputs(deployment.folder, scale, seed)
-        await _plant_class(deployment, "1", 300 * scale, seed)
+        await plant_class(deployment, "1", 300 * scale, seed)
         for name, arguments in _COMMANDS.items():
             began = time.perf_counter()
             process = deployment.start(*arguments.split(), OMP_NUM_THREADS=None)
@@ -112,7 +92,7 @@ async def actions(scale: int, seed: int) -> Times:
 
     async with installation("SQLite") as (deployment, _):
         teacher, student = deployment.api.person("Teacher"), deployment.api.person()
-        await _plant_class(deployment, str(teacher.id), 100 * scale, seed)
+        await plant_class(deployment, str(teacher.id), 100 * scale, seed)
         await deployment.serve("paper", ESSAY_TEST, MITATE_INSTRUCTORS=teacher.id)
         await wait_for_jobs(deployment)
         [prompt] = load_exam(ESSAY_TEST).exam.prompts
@@ -156,7 +136,7 @@ async def actions(scale: int, seed: int) -> Times:
             ):
                 await timed(name, teacher, tap(teacher, label), is_file)
             await timed("Ask to add a test", teacher, press(f"add-test:{CLASS}"))
-            upload = partial(teacher.upload, "week.csv", _questions(100 * scale, random))
+            upload = partial(teacher.upload, "week.csv", question_sheet(100 * scale, random))
             await timed("Upload 100 questions, to the preview", teacher, upload, "closed until")
         await timed("Ask to be forgotten", student, say(student, "/forget"))
         await timed("Erase 5 attempts", student, tap(student, "Erase everything"), "is erased")
