@@ -93,7 +93,7 @@ def _entries(grids: list[Grid], skipped: list[Fault]) -> Iterator[tuple[int, str
     rows = grids[0].rows
     if len(rows) == 1 and not any(character.isdigit() for cell in rows[0].cells for character in cell):
         names = [name for cell in rows[0].cells for name in cell.split("、") if name]
-        if len(names) > 2:  # "Ana, Ben, Chie" is three people, where "Smith, Ana" is one.
+        if len(names) > 2:  # Two may be one person, as "Family, Given".
             rows = [Row(rows[0].number, [name]) for name in names]
     for row in rows:
         yield row.number, *_from_cells(row.cells)

@@ -117,7 +117,7 @@ def test_a_scanners_key_row_marks_the_sheet(sheet):
         (IDS, MARKS, {"key": dict.fromkeys(IDS, "C")}, "marked already"),
         (IDS, MARKS, {"key": {"q9": "1"}}, "no column “q9”"),
         (IDS, [], {}, "no people"),
-        (["Item", "Ana", "Ben"], [[name, 0, 1] for name in IDS], {}, "a row for each person"),
+        (["Item", "Alpha", "Beta"], [[name, 0, 1] for name in IDS], {}, "a row for each person"),
         ([0, 1, 1, 0], MARKS, {}, "Add a header row"),
         (["q1", "q2", "q2", "q4"], MARKS, {}, "q2"),
     ],

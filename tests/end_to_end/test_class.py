@@ -83,5 +83,5 @@ async def test_a_quiz_goes_from_xlsx_to_export_to_recalibration(api, deployment)
     await teacher.hears("[Publish]", within=120)
     await tap(teacher, "Publish", "?start=t_")
     assert await take(api.person("Account 41"), link, "41", [1] * ITEMS) < ITEMS
-    await tap(teacher, "Results", "40 attempts took an earlier version")
+    await tap(teacher, "Results", "Finished: 41 of 41")
     assert "Traceback" not in deployment.output

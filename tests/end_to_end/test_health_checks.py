@@ -57,7 +57,7 @@ async def take(person, usual="Never", safety="Never"):
 async def arrive(api, test_screen, label):
     person = api.person(f"Account of {label}")
     follow_link(person, test_screen)
-    await person.hears("number or your name")
+    await person.hears("Type your name")
     person.say(label)
     return person
 

@@ -8,28 +8,29 @@ from tests.support.files import refusal, told, workbook
 @pytest.mark.parametrize(
     "data",
     [
-        b"Student ID,Name,Email\n007,Ana Lee,a@example.org\ns12,Ben Ito,",
-        b"Class 3\n\nNo;Student number;Surname;Name\n1;007;Lee;Ana\n2;s12;Ito;Ben",
-        "００７　Ana Lee\nBen Ito (s12)".encode(),
-        b"Roll No,Pupil,Class\n007,Ana Lee,7B\ns12,Ben Ito,7B",
-        b"1. Ana Lee, 007\n2. Ben Ito, s12",
-        workbook(a=[[(7, "000"), "Ana Lee"], ["s12", "Ben Ito"]]),
+        b"Student ID,Name,Email\n007,Alpha One,a@example.org\ns12,Beta Two,",
+        b"Class 3\n\nNo;Student number;Surname;Name\n1;007;One;Alpha\n2;s12;Two;Beta",
+        "００７　Alpha One\nBeta Two (s12)".encode(),
+        b"Roll No,Pupil,Class\n007,Alpha One,7B\ns12,Beta Two,7B",
+        b"1. Alpha One, 007\n2. Beta Two, s12",
+        workbook(a=[[(7, "000"), "Alpha One"], ["s12", "Beta Two"]]),
     ],
     ids=range(6),
 )
 def test_numbers_and_names(data):
-    assert read_roster(data) == ((("007", "Ana Lee"), ("s12", "Ben Ito")), ())
+    assert read_roster(data) == ((("007", "Alpha One"), ("s12", "Beta Two")), ())
 
 
 @pytest.mark.parametrize(
-    "text", ["髙橋　一郎\n林 花\n森 空", "姓,名\n髙橋,一郎\n林,花\n森,空", "髙橋 一郎、林 花、森 空"]
+    "text",
+    ["髙学生　甲\n生徒 乙\n児童 丙", "姓,名\n髙学生,甲\n生徒,乙\n児童,丙", "髙学生 甲、生徒 乙、児童 丙"],
 )
 def test_names_alone(text):
-    assert read_roster(text.encode("cp932")).students == (("", "髙橋 一郎"), ("", "林 花"), ("", "森 空"))
+    assert read_roster(text.encode("cp932")).students == (("", "髙学生 甲"), ("", "生徒 乙"), ("", "児童 丙"))
 
 
 def test_repeated_and_mangled_numbers_are_listed():
-    roster = read_roster(b"id,name\n1,Ana\n2,Ana\n1,Ben\n2.02E+11,Chie")
+    roster = read_roster(b"id,name\n1,Alpha\n2,Alpha\n1,Beta\n2.02E+11,Gamma")
     assert (len(roster.students), told(roster.skipped)) == (2, [(4, "twice"), (5, "converted")])
 
 

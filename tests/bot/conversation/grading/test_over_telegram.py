@@ -84,7 +84,10 @@ async def test_three_prompts_from_zero_grades_to_released_scores(api, deployment
 
     for number in (1, 2, 3):
         await tap(teacher, "Go to the essays" if number == 1 else "Back", "Prompt 3:")
-        await tap(teacher, f"Prompt {number}:", "Agreement with your grades")
+        # Training after grades in the chat is not announced, and may come last.
+        while f"from {GRADED} essays" not in (await tap(teacher, f"Prompt {number}:", "[Graded (")).text:
+            await asyncio.sleep(0.3)
+            await tap(teacher, "Back", "Prompt 3:")
         await tap(teacher, "Score the rest", "scored.")
     assert not any("out of 5" in str(student) for student in written)
     await tap(teacher, "Back", "Prompt 3:")

@@ -70,20 +70,20 @@ async def test_an_anonymous_sheet_has_no_names_and_no_order(assignment):
 async def test_an_import_is_whole_or_nothing_and_never_doubles(assignment, teacher):
     rows = [
         ("氏名", "本文", "評点"),
-        ("髙橋", "光と水が要る。", "３"),
-        ("佐藤", "わからない。", ""),
-        ("鈴木", "わからない。", 9),
+        ("髙学生", "光と水が要る。", "３"),
+        ("学生B", "わからない。", ""),
+        ("学生C", "わからない。", 9),
     ]
     await assignment.bring_in(write_csv(rows).decode("utf-8-sig").encode("cp932"))
     teacher.sees("Nothing was imported", "row 4")
     assert not await assignment.essays()
-    mended = write_csv([*rows[:3], ("鈴木", "わからない。", 1)])
+    mended = write_csv([*rows[:3], ("学生C", "わからない。", 1)])
     await teacher.tap("Send the corrected file")
     await teacher.upload("earlier.csv", mended)
     teacher.sees("New essays: 3. Grades: 2.")
     await assignment.bring_in(mended)
     teacher.sees("New essays: 0.", "3 essays were already here")
-    assert (await assignment.essays())["光と水が要る。"].label == "髙橋"
+    assert (await assignment.essays())["光と水が要る。"].label == "髙学生"
 
     await assignment.open_prompt("Spreadsheets", "delete imported", "Delete them")
     teacher.sees("No essays yet")
