@@ -97,7 +97,7 @@ async def test_alerts_declined_items_a_scheduled_repeat_and_forgetting(
     await press(contact, "I will follow this up", "Acknowledged")
 
     result, _ = await take(private, usual="Prefer not to say")
-    assert "unknown, not as zero" in result.text
+    assert "declined most of the questions" in result.text
 
     contact.block()
     await take(later, safety="Sometimes")
