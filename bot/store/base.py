@@ -10,7 +10,8 @@ import logging
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import wraps
 from itertools import count
@@ -60,6 +61,22 @@ class Claim(NamedTuple):
     """How often it has been claimed, this time included."""
 
 
+@contextmanager
+def _cancellable() -> Iterator[None]:
+    """redis-py sends under `asyncio.wait_for`, which on Python 3.11 can swallow a cancellation.
+
+    A loop that ran on after one would keep a deposed leader from ever leading again.
+    """
+    task = asyncio.current_task()
+    assert task is not None
+    requests = task.cancelling()
+    try:
+        yield
+    finally:
+        if task.cancelling() > requests:
+            raise asyncio.CancelledError
+
+
 def patient(operation: Operation) -> Operation:
     """Repeat a store's operation through an outage, for as long as the store's `patience`."""
 
@@ -68,7 +85,8 @@ def patient(operation: Operation) -> Operation:
         began, tries = time.monotonic(), 0
         while True:
             try:
-                result = await operation(store, *args, **kwargs)
+                with _cancellable():
+                    result = await operation(store, *args, **kwargs)
             except Exception as error:
                 if not store.is_outage(error):
                     raise

@@ -156,6 +156,7 @@ class RedisStore(Store):
             writes.append(Write(key.decode(), value, {index.decode(): float(rank) for index, rank in ranks}))
         return writes
 
+    @patient
     async def scrub(self) -> None:
         """Only after an erasure: a rewrite forks Redis. Left alone, a small file may never be rewritten."""
         # A managed Redis may refuse, and a rewrite under way still holds what was erased. Both try again.

@@ -131,3 +131,19 @@ async def test_a_dump_shows_one_moment_whatever_is_committed_meanwhile(store):
         rebuilt[write.key] = write.value
     rebuilt = {key: value for key, value in rebuilt.items() if value}
     assert rebuilt in (dict.fromkeys(keys, b"before"), {"new": b"after"})
+
+
+@pytest.mark.parametrize("operation", [lambda store: store.read(["a"]), lambda store: store.scrub()])
+async def test_a_cancellation_is_never_swallowed_whenever_it_comes(store, operation):
+    async def forever():
+        while True:
+            await operation(store)
+            await asyncio.sleep(0)
+
+    for turns in range(40):
+        task = asyncio.create_task(forever())
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        task.cancel()
+        _, running = await asyncio.wait([task], timeout=5)
+        assert not running, f"still running when cancelled after {turns} turns"
