@@ -10,19 +10,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.tables import print_table
-from bot.conversation.context import Site
-from bot.runtime.transactions import transact
 from bot.store import open_store
 from config.exam import Exam, Prompt
 from config.measurement import Length
 from config.settings import Settings
-from tests.support.cohorts import TEST, picks, plant_students, plant_test
+from tests.support.cohorts import TEST, picks, plant_large_class
 from tests.support.people import quiz, right_or_wrong
 
 _ESSAY = {"text": "地域の防災訓練に参加して、日頃の備えが大切だと考えた。" * 15, "score": 3}
@@ -45,14 +42,7 @@ async def fill_store(folder: Path, exam: Exam, asked: int, people: int) -> None:
     marks[np.random.default_rng(0).random(marks.shape).argsort(axis=1) >= asked] = -1
     rows, essays = picks(marks), [_ESSAY] * len(exam.prompts)
     async with await open_store(Settings(_env_file=None, redis_url=None, mitate_data_dir=folder)) as store:
-        version = await transact(store, Site(), partial(plant_test, teacher="1", exam=exam, roster=people))
-        for start in range(0, people, 500):
-            some = rows[start : start + 500]
-            await transact(
-                store,
-                Site(),
-                partial(plant_students, version=version, rows=some, first=start + 1, essays=essays),
-            )
+        await plant_large_class(store, "1", exam, rows, essays=essays)
 
 
 def time_command(folder: Path, suffix: str) -> str:

@@ -5,16 +5,13 @@ import contextlib
 import os
 import tempfile
 from collections.abc import AsyncIterator
-from functools import partial
 from pathlib import Path
 from random import Random
 
 from bot.channels.terminal.outlook import coming_jobs
-from bot.conversation.context import Site
-from bot.runtime.transactions import transact
 from bot.store.backup import save_backup
 from tests.support.botapi import BotApi, FloodLimits
-from tests.support.cohorts import picks, plant_students, plant_test
+from tests.support.cohorts import picks, plant_large_class
 from tests.support.people import quiz, right_or_wrong
 from tests.support.processes import Deployment
 from tests.support.redis_server import RedisServer
@@ -64,14 +61,7 @@ async def plant_class(deployment: Deployment, teacher: str, students: int, seed:
     """A class that has finished a quiz of 20 questions."""
     rows = picks(right_or_wrong(students, 20, seed)[0])
     async with await deployment.open_store() as store:
-        version = await transact(
-            store, Site(), partial(plant_test, teacher=teacher, exam=quiz(20), roster=students)
-        )
-        for start in range(0, students, 500):
-            some = rows[start : start + 500]
-            await transact(
-                store, Site(), partial(plant_students, version=version, rows=some, first=start + 1)
-            )
+        await plant_large_class(store, teacher, quiz(20), rows)
 
 
 def megabytes(pid: int) -> float:

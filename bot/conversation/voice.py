@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from bot.conversation.effects import Attachment, Button, Message, Send
 from bot.conversation.ledger import Ledger
+from bot.records.listings import Listing
 from bot.records.people import Session
 from config.catalogue import Language, plain, say
 
@@ -33,6 +34,11 @@ class Voice:
         # Etc/GMT-8 is eight hours ahead of UTC, which nobody would guess.
         zone = f"UTC{local:%Z}" if time_zone.startswith("Etc/GMT") and local.utcoffset() else time_zone
         return f"{local:%Y-%m-%d %H:%M} ({zone})"
+
+    def due(self, rules: Listing) -> Markup | None:
+        if not rules.deadline:
+            return None
+        return self.say("quiz.due", moment=self.moment(rules.deadline, rules.time_zone))
 
     def day(self, at: float, time_zone: str) -> str:
         return datetime.fromtimestamp(at, ZoneInfo(time_zone)).date().isoformat()

@@ -33,9 +33,7 @@ def _earlier_expiry(attempt: Attempt, days: int | None) -> float | None:
 
 
 def _extension(rules: Listing, voice: Voice) -> Message:
-    moment = voice.moment(rules.deadline, rules.time_zone) if rules.deadline else None
-    due = voice.say("quiz.due", moment=moment) if moment else None
-    text = paragraphs(voice.say("quiz.extended", title=rules.title), due)
+    text = paragraphs(voice.say("quiz.extended", title=rules.title), voice.due(rules))
     return message(text, [voice.button("results.open", "open", rules.id)])
 
 
@@ -121,7 +119,7 @@ async def re_mark(job: Job, workshop: Workshop) -> None:
     if listing is None:
         return
     keys_before = {wording: tuple(key) for wording, key in json.loads(job.args["keys_before"]).items()}
-    tolerances_before = json.loads(job.args.get("tolerances_before", "{}"))
+    tolerances_before = json.loads(job.args["tolerances_before"])
     before = listing.model_copy(update={"keys": keys_before, "tolerances": tolerances_before})
     changed = 0
     for batch in await _batches(workshop, listing.id):

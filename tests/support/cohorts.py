@@ -1,12 +1,15 @@
 """A class and its attempts written straight into the store, for when a transcript of each would be slow."""
 
+from functools import partial
 from random import Random
 
+from bot.conversation.context import Site
 from bot.conversation.publishing import store_version
 from bot.records.attempts import Answer, Attempt, Standing
 from bot.records.essays import Essay
 from bot.records.listings import Listing
 from bot.records.people import Class, Instructor, Member, Roster, RosterEntry, Session
+from bot.runtime.transactions import transact
 from config.exam import Response
 
 CLASS, TEST = "class1", "test1"
@@ -92,3 +95,13 @@ def picks(marks, seed=0):
     """Choices for `people.quiz`, whose key is the first of three, from 1 for right, 0 for wrong and -1."""
     random = Random(seed)
     return [[{1: 0, -1: -1}.get(mark, random.choice((1, 2))) for mark in row] for row in marks.tolist()]
+
+
+async def plant_large_class(store, teacher, exam, rows, **fields):
+    """A test with a roster and an attempt for each row, in commits of a size that a store takes easily."""
+    version = await transact(store, Site(), partial(plant_test, teacher=teacher, exam=exam, roster=len(rows)))
+    for start in range(0, len(rows), 500):
+        some = rows[start : start + 500]
+        await transact(
+            store, Site(), partial(plant_students, version=version, rows=some, first=start + 1, **fields)
+        )

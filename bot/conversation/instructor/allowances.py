@@ -53,10 +53,7 @@ def _lacks(turn: Turn, rules: Listing, standing: Standing) -> list[str]:
 
 
 def _due(voice: Voice, rules: Listing) -> Markup | None:
-    if not rules.open:
-        return voice.say("teach.is_closed")
-    moment = voice.moment(rules.deadline, rules.time_zone) if rules.deadline else None
-    return voice.say("quiz.due", moment=moment) if moment else None
+    return voice.due(rules) if rules.open else voice.say("teach.is_closed")
 
 
 def _time_limit(voice: Voice, rules: Listing) -> Markup | None:

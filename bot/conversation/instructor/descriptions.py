@@ -126,10 +126,9 @@ def _contact(ledger: Ledger, voice: Voice, listing: Listing) -> Markup:
 
 
 def rule_list(ledger: Ledger, voice: Voice, listing: Listing, exam: Exam) -> Markup:
-    deadline = voice.moment(listing.deadline, listing.time_zone) if listing.deadline else None
     allowed = listing.attempts_allowed
     return lines(
-        voice.say("quiz.due", moment=deadline) if deadline else None,
+        voice.due(listing),
         voice.say("describe.time_limit", count=listing.time_limit // 60) if listing.time_limit else None,
         voice.say("describe.attempts", count=allowed) if allowed else voice.say("describe.any_attempts"),
         voice.say("describe.anonymous") if listing.anonymous else None,

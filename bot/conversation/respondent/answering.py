@@ -8,6 +8,7 @@ from bot.conversation.respondent import clock, flow
 from bot.conversation.respondent.question_screen import lettered, question_buttons, question_text, shown_order
 from bot.conversation.respondent.sitting import (
     Sitting,
+    has_lapsed,
     own_sitting,
     sitting_of,
     sitting_on_screen,
@@ -42,7 +43,7 @@ def _offer_afresh(turn: Turn, attempt: Attempt) -> None:
 def _record(turn: Turn, sitting: Sitting, item: Item, response: Response) -> None:
     # Help and the alert come first: they are owed even to an answer that is too late to count.
     react_to(turn, sitting, item, response)
-    if sitting.has_lapsed(turn.event.sent_at):
+    if sitting.exam.health and has_lapsed(sitting.attempt, turn.event.sent_at):
         turn.session.attempt = None
         _offer_afresh(turn, sitting.attempt)
     elif flow.accepting(turn, sitting):
@@ -108,7 +109,7 @@ def _reopen_check(turn: Turn, attempt_id: str, ticket: int) -> Sitting | None:
     attempt = sitting.attempt
     if not sitting.exam.health or attempt.ticket != ticket or attempt.essays:
         raise Stale
-    if superseded(turn, attempt) or sitting.has_lapsed(turn.now):
+    if superseded(turn, attempt) or has_lapsed(attempt, turn.now):
         _offer_afresh(turn, attempt)
         return None
     attempt.finished = attempt.cut_short = None

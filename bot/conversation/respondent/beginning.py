@@ -10,8 +10,8 @@ from bot.conversation.ledger import Ledger, Stale
 from bot.conversation.respondent import clock, flow
 from bot.conversation.respondent.membership import ask_name, join
 from bot.conversation.respondent.sitting import (
-    CHECK_LASTS,
     Sitting,
+    has_lapsed,
     own_sitting,
     rules_for,
     sitting_of,
@@ -63,12 +63,8 @@ def used_up(rules: Listing, standing: Standing) -> bool:
     return rules.attempts_allowed is not None and standing.begun >= rules.attempts_allowed
 
 
-def _resumable_check(turn: Turn, attempt: Attempt) -> bool:
-    return turn.now - attempt.started <= CHECK_LASTS
-
-
 def resumable(turn: Turn, listing: Listing, attempt: Attempt) -> bool:
-    if listing.health and not _resumable_check(turn, attempt):
+    if listing.health and has_lapsed(attempt, turn.now):
         return False
     if attempt.finished is not None:
         return extended(turn, listing, attempt, turn.event.sent_at)
@@ -101,9 +97,8 @@ def resume(turn: Turn, sitting: Sitting) -> None:
 
 
 def introduction(turn: Turn, listing: Listing, exam: Exam) -> Markup:
-    deadline = turn.voice.moment(listing.deadline, listing.time_zone) if listing.deadline else None
     rules = lines(
-        turn.say("quiz.due", moment=deadline) if deadline else None,
+        turn.voice.due(listing),
         turn.say("quiz.time_limit", count=listing.time_limit // 60) if listing.time_limit else None,
         turn.say("quiz.attempts", count=listing.attempts_allowed) if listing.attempts_allowed else None,
         turn.say("quiz.anonymous") if listing.anonymous and not exam.health else None,
@@ -208,7 +203,7 @@ def resume_by_id(turn: Turn, attempt_id: str) -> None:
     sitting = own_sitting(turn, attempt_id)
     if sitting.attempt.finished is not None:
         raise Stale
-    lapsed = sitting.listing.health and not _resumable_check(turn, sitting.attempt)
+    lapsed = sitting.listing.health and has_lapsed(sitting.attempt, turn.now)
     # A later attempt may have shown them the key.
     if lapsed or superseded(turn, sitting.attempt):
         open_test(turn, sitting.listing.id)

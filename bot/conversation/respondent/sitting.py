@@ -12,7 +12,7 @@ from bot.records.listings import Listing
 from config.exam import Exam, Item, Prompt
 
 # A health check asks how one is now, so answers cannot be added to it or changed long after.
-CHECK_LASTS = 7 * 24 * 3600
+_CHECK_LASTS = 7 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,15 @@ class Sitting:
         promised, present = self.attempt.time_limit, self.listing.time_limit
         return None if promised is None or present is None else max(promised, present)
 
-    def has_lapsed(self, now: float) -> bool:
-        return self.exam.health is not None and now - self.attempt.started > CHECK_LASTS
-
     def item_named(self, item_id: str) -> Item:
         return self.exam.items[self.form.positions[item_id]]
 
     def assess(self) -> Assessment:
         return assess(self.form, self.listing, self.attempt)
+
+
+def has_lapsed(check: Attempt, at: float) -> bool:
+    return at - check.started > _CHECK_LASTS
 
 
 def standing_of(ledger: Ledger, test_id: str, person: str) -> Standing:

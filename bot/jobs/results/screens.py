@@ -84,9 +84,8 @@ def _remind(ledger: Ledger, listing: Listing, person: str, health: bool) -> bool
         # It may show on a lock screen, so it names neither the check nor the class.
         text = voice.say("results.reminder_discreet")
     else:
-        deadline = rules_for(ledger, listing, person).deadline
-        due = deadline and voice.say("quiz.due", moment=voice.moment(deadline, listing.time_zone))
-        text = paragraphs(voice.say("results.reminder", title=listing.title), due or None)
+        due = voice.due(rules_for(ledger, listing, person))
+        text = paragraphs(voice.say("results.reminder", title=listing.title), due)
     buttons = [
         voice.button("results.open", "open", listing.id),
         voice.button("health.stop", "stop", listing.id),

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from tests.support.answering import go_to_safety_question
 from tests.support.chat import DAY, HOUR, MINUTE
-from tests.support.samples import CHECK_TOML, SAFETY_QUESTION
+from tests.support.samples import CHECK_TOML
 
 HELP = "extension 42"
 UNREACHED = "not been able to reach anybody"
@@ -34,9 +35,7 @@ async def at_consent(chat, workplace, label="Employee 1"):
 
 
 async def worry(worker):
-    await worker.tap("I agree")
-    while SAFETY_QUESTION not in worker.last.text:
-        await worker.tap("Never")
+    await go_to_safety_question(worker)
     await worker.tap("Often")
     return worker
 

@@ -1,6 +1,7 @@
 import pytest
 
 from config.readers import load_exam, read_exam
+from tests.support.answering import go_to_safety_question
 from tests.support.chat import DAY, HOUR, MINUTE
 from tests.support.samples import CHECK_TOML, SAFETY_QUESTION
 
@@ -32,12 +33,6 @@ async def worker(chat, workplace):
     person = await chat.student(workplace, "Employee 1")
     await person.tap("Staff wellbeing")
     return person
-
-
-async def go_to_safety_question(person):
-    await person.tap("I agree")
-    while SAFETY_QUESTION not in person.last.text:
-        await person.tap("Never")
 
 
 async def finish(person, choice="Never", safety="Never"):
